@@ -1,7 +1,6 @@
 site_name: limited-info-envs
 site_description: Learning in games where a player sees only its own action and payoff
 theme:
-  name: material
   font: false
   features: [navigation.sections, content.code.copy]
 markdown_extensions: [pymdownx.superfences, pymdownx.highlight]
@@ -10,11 +9,11 @@ validation:
   unrecognized_links: warn
   anchors: warn
 plugins:
-  - search
   - mkdocstrings:
       handlers:
         python:
           options:
+            docstring_style: numpy
             show_root_heading: true
             show_root_full_path: false
             show_source: false

@@ -1,33 +1,14 @@
 """Behavioural learning rules, each written once for simulation, replay and play."""
 
-from baseline_learners.bandits.exp3 import Exp3
-from baseline_learners.bandits.q_learning import QLearning
-from baseline_learners.bandits.state_q_learning import StateQLearning
-from baseline_learners.bandits.thompson import ThompsonSampling
-from baseline_learners.bandits.ucb import UCB
-from baseline_learners.choice.best_reply import BestReplyLearner
-from baseline_learners.choice.logit import LogitLearner
-from baseline_learners.choice.mixed import MixedLearner
-from baseline_learners.forgone.ewa import EWA
-from baseline_learners.forgone.gamma_beliefs import GammaBeliefs
-from baseline_learners.forgone.isaw import ISAW
-from baseline_learners.forgone.self_tuning_ewa import SelfTuningEWA
-from baseline_learners.forgone.special_cases import (
-    AveragedReinforcement,
-    Cournot,
-    CumulativeReinforcement,
-    FictitiousPlay,
-    WeightedFictitiousPlay,
-)
-from baseline_learners.heuristics.trial_and_error import TrialAndError
-from baseline_learners.heuristics.win_continue import WinContinueLoseReverse
-from baseline_learners.hill_climbing import HillClimbing
-from baseline_learners.individual_differences import IndividualDifferences
-from baseline_learners.learner import Learner
-from baseline_learners.naive.inertia import Inertia
-from baseline_learners.naive.random_choice import Random
-from baseline_learners.parameters import (
+from baseline_learners.core.calibration import Batch, Calibration
+from baseline_learners.core.choice.best_reply import BestReplyLearner
+from baseline_learners.core.choice.logit import LogitLearner
+from baseline_learners.core.choice.mixed import MixedLearner
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.names import make_learner
+from baseline_learners.core.parameters import (
     Range,
+    array_parameter,
     error_parameter,
     noise_parameter,
     option,
@@ -35,16 +16,38 @@ from baseline_learners.parameters import (
     payoff_parameter,
     precision_parameter,
 )
-from baseline_learners.payoff_only.modified_ewa import ModifiedEWA
-from baseline_learners.payoff_only.payoff_assessment import PayoffAssessment
-from baseline_learners.payoff_only.reinforcement import Reinforcement
-from baseline_learners.player import Player
-from baseline_learners.propensity.cross import Cross
-from baseline_learners.propensity.regret_matching import RegretMatching
-from baseline_learners.propensity.responsive_automaton import ResponsiveAutomaton
-from baseline_learners.propensity.roth_erev import RothErev
-from baseline_learners.registry import LEARNERS, make_learner
-from baseline_learners.scaling import scaled
+from baseline_learners.core.player import Player
+from baseline_learners.core.scaling import scaled
+from baseline_learners.populations.individual_differences import IndividualDifferences
+from baseline_learners.registry import LEARNERS
+from baseline_learners.rules.bandits.exp3 import Exp3
+from baseline_learners.rules.bandits.q_learning import QLearning
+from baseline_learners.rules.bandits.state_q_learning import StateQLearning
+from baseline_learners.rules.bandits.thompson import ThompsonSampling
+from baseline_learners.rules.bandits.ucb import UCB
+from baseline_learners.rules.forgone.ewa import EWA
+from baseline_learners.rules.forgone.gamma_beliefs import GammaBeliefs
+from baseline_learners.rules.forgone.isaw import ISAW
+from baseline_learners.rules.forgone.self_tuning_ewa import SelfTuningEWA
+from baseline_learners.rules.forgone.special_cases import (
+    AveragedReinforcement,
+    Cournot,
+    CumulativeReinforcement,
+    FictitiousPlay,
+    WeightedFictitiousPlay,
+)
+from baseline_learners.rules.heuristics.hill_climbing import HillClimbing
+from baseline_learners.rules.heuristics.trial_and_error import TrialAndError
+from baseline_learners.rules.heuristics.win_continue import WinContinueLoseReverse
+from baseline_learners.rules.naive.inertia import Inertia
+from baseline_learners.rules.naive.random_choice import Random
+from baseline_learners.rules.payoff_only.modified_ewa import ModifiedEWA
+from baseline_learners.rules.payoff_only.payoff_assessment import PayoffAssessment
+from baseline_learners.rules.payoff_only.reinforcement import Reinforcement
+from baseline_learners.rules.propensity.cross import Cross
+from baseline_learners.rules.propensity.regret_matching import RegretMatching
+from baseline_learners.rules.propensity.responsive_automaton import ResponsiveAutomaton
+from baseline_learners.rules.propensity.roth_erev import RothErev
 
 __all__ = [
     "EWA",
@@ -52,7 +55,9 @@ __all__ = [
     "LEARNERS",
     "UCB",
     "AveragedReinforcement",
+    "Batch",
     "BestReplyLearner",
+    "Calibration",
     "Cournot",
     "Cross",
     "CumulativeReinforcement",
@@ -81,6 +86,7 @@ __all__ = [
     "TrialAndError",
     "WeightedFictitiousPlay",
     "WinContinueLoseReverse",
+    "array_parameter",
     "error_parameter",
     "make_learner",
     "noise_parameter",

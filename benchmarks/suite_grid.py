@@ -6,8 +6,8 @@ from functools import partial
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Learner, Player, make_learner
-from benchmarks.timing import best_seconds, simulated_table
-from evaluation.scores.scoring import scorer_for
+from benchmarks.timing import best_seconds
+from evaluation.scores.step import LogLoss
 
 HEADER = (
     "game",
@@ -58,12 +58,12 @@ def vector(env: lie.LimitedInfoEnv, learner: Learner, copies: int) -> Callable[[
 
 
 def measure(env: lie.LimitedInfoEnv, learner: Learner) -> list[str]:
-    data = {groups: evaluation.read_choices(simulated_table(env, groups), env) for groups in (10, 500)}
+    data = {groups: evaluation.simulate_choices(env, "reinforcement", groups) for groups in (10, 500)}
     jobs = [(1, loop(env, learner))]
     jobs += [(copies, vector(env, learner, copies)) for copies in (16, 1024)]
     jobs += [(runs, partial(evaluation.simulate, env, learner, runs, workers=1)) for runs in (100, 4000)]
     jobs += [
-        (groups, partial(scorer_for(each, "log_loss", learner.needs).scores, learner)) for groups, each in data.items()
+        (groups, partial(LogLoss.of(each, learner.needs).by_unit, [learner], 1, 0)) for groups, each in data.items()
     ]
     speeds = [groups * env.game.players * ROUNDS / best_seconds(job, repeats=1) / 1e6 for groups, job in jobs]
     fitting = best_seconds(partial(evaluation.fit, data[10], learner), repeats=0)

@@ -8,14 +8,14 @@ from benchmarks.cores import run_on_all_cores
 HEADER = ("case", "measured", "target")
 _SET_UP = """
 import pathlib, re, evaluation, limited_info_envs as lie
-from benchmarks.timing import best_seconds, simulated_table
+from benchmarks.timing import best_seconds
 
 def simulating(learner="modified-ewa", runs=10_000, rounds=150, workers=1):
     return best_seconds(lambda: evaluation.simulate(lie.serial_cost(rounds=rounds), learner, runs, workers=workers), 3)
 
 def scoring(pairs):
     env = lie.chicken(rounds=50)
-    table = simulated_table(env, pairs)
+    table = evaluation.simulate_choices(env, "reinforcement", pairs).choices
     return best_seconds(lambda: evaluation.score(evaluation.read_choices(table, env), "inertia"), 1)
 
 def mebibytes(runs):

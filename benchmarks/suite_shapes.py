@@ -11,8 +11,8 @@ import limited_info_envs as lie
 from baseline_learners import PayoffAssessment, make_learner
 from benchmarks import jax_shapes
 from benchmarks.jax_shapes import Shape, serial_pair
-from benchmarks.timing import Row, best_seconds, simulated_table
-from evaluation.scores.scoring import scorer_for
+from benchmarks.timing import Row, best_seconds
+from evaluation.scores.step import LogLoss
 
 TARGET = 2
 LEARNERS = ("reinforcement", "modified-ewa", "payoff-assessment")
@@ -37,8 +37,8 @@ def simulation_row(case: str, learner: str) -> Row:
 
 
 def likelihood_row(env: lie.LimitedInfoEnv, name: str, pairs: int = 150, candidates: int = 64) -> Row:
-    table = simulated_table(env, pairs)
-    scorer = scorer_for(evaluation.read_choices(table, env), "log_loss")
+    data = evaluation.simulate_choices(env, "reinforcement", pairs)
+    table, score = data.choices.sort_values("round"), LogLoss.of(data)
     precision = np.linspace(0.001, 0.01, candidates, dtype=np.float32)
     is_logit = name != "payoff-assessment"
     learner = (
@@ -49,7 +49,7 @@ def likelihood_row(env: lie.LimitedInfoEnv, name: str, pairs: int = 150, candida
     inputs = jax.device_put((precision, *recorded))
     decisions = candidates * len(table)
     ours, peer = (
-        best_seconds(lambda: scorer.scores(learner, candidates)),
+        best_seconds(lambda: score.by_unit([learner], candidates, 0)),
         best_seconds(lambda: jax.block_until_ready(run(*inputs))),
     )
     return Row(f"likelihoods, {env.game.actions[0]} actions, {name}", decisions / ours, "JAX", decisions / peer, TARGET)

@@ -4,12 +4,6 @@ import time
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import numpy as np
-import pandas as pd
-
-import evaluation
-import limited_info_envs as lie
-
 
 @dataclass
 class Row:
@@ -37,18 +31,3 @@ def best_seconds(job: Callable[[], object], repeats: int = 5) -> float:
         job()
         seconds.append(time.perf_counter() - began)
     return min(seconds)
-
-
-def simulated_table(env: lie.LimitedInfoEnv, groups: int) -> pd.DataFrame:
-    """Simulated subjects, as a lab's tidy table."""
-    played = evaluation.simulate(env, "reinforcement", groups, workers=1, trajectories=True)
-    actions, payoffs = np.asarray(played.actions), np.asarray(played.payoffs)
-    step, seat, group = np.indices(actions.shape).reshape(3, -1)
-    columns = {
-        "session": 0,
-        "group": group,
-        "subject": env.game.players * group + seat,
-        "role": seat,
-        "round": step + 1,
-    }
-    return pd.DataFrame({**columns, "action": actions.ravel(), "payoff": payoffs.ravel()})

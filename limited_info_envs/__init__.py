@@ -1,24 +1,24 @@
 """Repeated games in which a player sees only its own action and payoff."""
 
 from limited_info_envs import solutions
-from limited_info_envs.catalog import GAMES, make, register
-from limited_info_envs.checks import InputError
-from limited_info_envs.design import Design, design_of
+from limited_info_envs.catalog.cost_sharing import average_cost, serial_cost
+from limited_info_envs.catalog.market_entry import market_entry
+from limited_info_envs.catalog.matrix import battle_of_the_sexes, chicken, matrix_game, prisoners_dilemma, stag_hunt
+from limited_info_envs.catalog.median import median_game
+from limited_info_envs.catalog.minimum_effort import minimum_effort
+from limited_info_envs.catalog.queue import QueueCost
+from limited_info_envs.catalog.registry import GAMES, make, register
+from limited_info_envs.core.checks import InputError
+from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.faces.batched import BatchedEnv
+from limited_info_envs.faces.factory import environment
+from limited_info_envs.faces.opponents import Recorded
 from limited_info_envs.faces.parallel import LimitedInfoEnv
 from limited_info_envs.faces.single_agent import SingleAgentEnv
 from limited_info_envs.faces.vector import SingleAgentVectorEnv
-from limited_info_envs.factory import environment
-from limited_info_envs.feedback import Feedback, Seat
-from limited_info_envs.games.cost_sharing import average_cost, serial_cost
+from limited_info_envs.games.design import Design, design_of
 from limited_info_envs.games.game import Game
-from limited_info_envs.games.market_entry import market_entry
-from limited_info_envs.games.matrix import battle_of_the_sexes, chicken, matrix_game, prisoners_dilemma, stag_hunt
-from limited_info_envs.games.median import median_game
-from limited_info_envs.games.minimum_effort import minimum_effort
-from limited_info_envs.games.queue import QueueCost
-from limited_info_envs.opponents import Recorded
-from limited_info_envs.protocol import Protocol
+from limited_info_envs.games.protocol import Protocol
 
 __all__ = [
     "GAMES",

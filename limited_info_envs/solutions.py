@@ -1,14 +1,15 @@
 """Solution concepts for a stage game. Every function takes a game or its environment; actions count from 0."""
 
 from collections.abc import Callable
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from limited_info_envs.checks import InputError, whole_number
-from limited_info_envs.design import design_of
+from limited_info_envs.core.checks import InputError, whole_number
+from limited_info_envs.core.compiled import Doubles, Indices, Mask
+from limited_info_envs.games.design import design_of
 from limited_info_envs.games.game import MAX_TABLE_CELLS, Game
-from limited_info_envs.lanes.compiled import Doubles, Indices
 
 Profile = tuple[int, ...]
 Survivors = tuple[tuple[int, ...], ...]
@@ -27,10 +28,25 @@ def pure_equilibria(game: object) -> list[Profile]:
     """The pure Nash equilibria or, in a game too large to list, those in which all play the same action."""
     stage = _game_of(game)
     if not can_list(stage):
-        return [profile for profile in _common_profiles(stage) if _is_equilibrium(stage, profile)]
+        common = _common_profiles(stage)
+        return list(compress(common, in_equilibrium(stage, np.transpose(common))))
     slack = _slack(stage.table)
     best_replies = [own >= own.max(axis=seat, keepdims=True) - slack for seat, own in enumerate(stage.table)]
     return _profiles(np.logical_and.reduce(best_replies))
+
+
+def in_equilibrium(game: object, profiles: Indices) -> Mask:
+    """Whether each of ``profiles`` (player, case) is a pure Nash equilibrium. This serves games of any size."""
+    stage = _game_of(game)
+    paid, stable = stage.payoffs(profiles), np.ones(profiles.shape[1], np.bool_)
+    paid = paid + _slack(paid)
+    for seat, count in enumerate(stage.actions):
+        for action in range(count):
+            changed = profiles[:, stable]
+            changed[seat] = action
+            if changed.size:
+                stable[stable] = stage.payoffs(changed)[seat] <= paid[seat, stable]
+    return stable
 
 
 def efficient_outcomes(game: object) -> list[Profile]:
@@ -113,23 +129,12 @@ def _common_profiles(game: Game) -> list[Profile]:
     return [(action,) * game.players for action in range(min(game.actions))]
 
 
-def _deviations(game: Game, profile: Profile) -> tuple[Indices, Indices]:
-    """Every profile (player, case) in which at most one player acts otherwise, and that player in each case."""
-    seats = np.repeat(np.arange(game.players), game.actions)
-    profiles = np.repeat(np.array(profile)[:, None], len(seats), axis=1)
-    profiles[seats, np.arange(len(seats))] = np.concatenate([np.arange(count) for count in game.actions])
-    return profiles, seats
-
-
-def _is_equilibrium(game: Game, profile: Profile) -> bool:
-    profiles, seats = _deviations(game, profile)
-    deviating = game.payoffs(profiles)[seats, np.arange(len(seats))]
-    return bool((deviating <= game.payoffs(profile)[seats] + _slack(deviating)).all())
-
-
 def _climb(game: Game, profile: Profile) -> Profile:
+    seats = np.repeat(np.arange(game.players), game.actions)
     while True:
-        profiles = _deviations(game, profile)[0]
+        # Every profile in which at most one player acts otherwise.
+        profiles = np.repeat(np.array(profile)[:, None], len(seats), axis=1)
+        profiles[seats, np.arange(len(seats))] = np.concatenate([np.arange(count) for count in game.actions])
         totals = game.payoffs(profiles).sum(axis=0)
         if totals.max() <= game.payoffs(profile).sum() + _slack(totals):
             return profile

@@ -14,22 +14,16 @@ import cloudpickle
 import numpy as np
 from gymnasium.utils.env_checker import data_equivalence
 
+from limited_info_envs.core.checks import ConformanceError, require
 from limited_info_envs.faces.parallel import LimitedInfoEnv
 from limited_info_envs.games.game import Game
+
+__all__ = ["ConformanceError", "check_env"]
 
 Script = Callable[[int, int, int], int]
 """The action for a round, an agent's number and its count of actions."""
 
 _ALTERNATIVES = 6
-
-
-class ConformanceError(AssertionError):
-    """A fault that the checker found."""
-
-
-def require(holds: object, fault: str) -> None:
-    if not holds:
-        raise ConformanceError(fault)
 
 
 class _Round(NamedTuple):

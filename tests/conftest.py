@@ -3,13 +3,11 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import settings
 
 import evaluation
-from evaluation.data.download import FOLDER_VARIABLE, data_folder, manifest
+from evaluation.data.studies.download import FOLDER_VARIABLE, data_folder, manifest
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
@@ -61,18 +59,8 @@ def simulated_table():
     """Simulated subjects as a lab's tidy table, a run a session."""
 
     def table(env, learner, runs=6, seed=0):
-        result = evaluation.simulate(env, learner, runs=runs, seed=seed, trajectories=True)
-        step, agent, run = np.indices(result.actions.shape).reshape(3, -1)
-        players = env.game.players
-        columns = {"session": run, "group": agent // players, "subject": agent, "role": agent % players}
-        return pd.DataFrame(
-            {
-                **columns,
-                "round": step + 1,
-                "action": result.actions.ravel(),
-                "payoff": result.payoffs.ravel().astype(float).round(4),
-            }
-        )
+        choices = evaluation.simulate_choices(env, learner, runs, seed).choices
+        return choices[["session", "group", "subject", "role", "round", "action", "payoff"]].round(4)
 
     return table
 

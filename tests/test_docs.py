@@ -1,4 +1,4 @@
-"""Every Python example in the manual runs. The blocks of one page share their names."""
+"""Every Python example in the manual runs, as does each that a release showed. One page shares its names."""
 
 import re
 import runpy
@@ -8,14 +8,18 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
+TEXTS = {str(page.relative_to(ROOT)): page.read_text() for page in PAGES}
+for released in (ROOT / "tests/released").glob("*/examples.md"):
+    TEXTS |= {f"{released.parent.name} {each.split()[0]}": each for each in released.read_text().split("\n## ")}
 EXAMPLES = {
     page: code
-    for page in PAGES
-    if (code := "\n".join(re.findall(r"^```python\n(.*?)^```", page.read_text(), re.S | re.M)))
+    for page, text in TEXTS.items()
+    if (code := "\n".join(re.findall(r"^```python\n(.*?)^```", text, re.S | re.M)))
 }
 
 
-@pytest.mark.parametrize("page", EXAMPLES, ids=lambda page: str(page.relative_to(ROOT)))
+@pytest.mark.filterwarnings("ignore:.*Overriding environment")  # Two pages may register the same game.
+@pytest.mark.parametrize("page", EXAMPLES)
 def test_examples_run(page, study, tmp_path, monkeypatch):
     for name in re.findall(r'load_dataset\("(\w+)"', EXAMPLES[page]):
         study(name)

@@ -8,19 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from baseline_learners.choice.logit import logit_probabilities
-from baseline_learners.learner import Learner
-from baseline_learners.parameters import Range, Value, parameter
+from baseline_learners.core.choice.logit import logit_probabilities
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.parameters import Range, Value, parameter
+from baseline_learners.populations.mixture import add_weighted, reweigh
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.storage import read_networks, write_networks
 from baseline_learners.rl.views import first_view, next_view
-from limited_info_envs.checks import MAX_PAYOFF, InputError
-from limited_info_envs.feedback import Feedback, Seat
-from limited_info_envs.lanes.compiled import Floats, Ints, kernel
-from limited_info_envs.lanes.packs import larger, packs, where
-
-# A network that one choice rules out keeps this weight, which holds products clear of subnormal numbers.
-_LEAST_WEIGHT = 1e-10
+from limited_info_envs.core.checks import MAX_PAYOFF, InputError
+from limited_info_envs.core.compiled import Floats
+from limited_info_envs.core.feedback import Feedback, Seat
 
 
 def temperature_parameter(default: float) -> Any:
@@ -57,11 +54,11 @@ class NetworkLearner(Learner):
         self._think()
 
     def probabilities(self) -> Floats:
-        mixed: Floats = _mix(self._forecasts, self._weights)
+        mixed: Floats = self._sums[:-1] / self._sums[-1]
         return mixed
 
     def update(self, feedback: Feedback) -> None:
-        _reweigh(self._weights, self._forecasts, feedback.action)
+        reweigh(self._weights, self._forecasts, feedback.action, self._sums, np.ones(self.lanes, np.bool_))
         self.observe(feedback)
         self._think()
 
@@ -83,10 +80,15 @@ class NetworkLearner(Learner):
         return [network.forward(view, memory) for network, memory in zip(self._networks, self._memory, strict=True)]
 
     def _think(self) -> None:
-        self._forecasts = np.stack([softmax(outputs, self.temperature) for outputs in self._outputs(self._view)])
-        for network, forecast in zip(self._networks, self._forecasts, strict=True):
+        forecasts = [softmax(outputs, self.temperature) for outputs in self._outputs(self._view)]
+        for network, forecast in zip(self._networks, forecasts, strict=True):
             if network.exploration:
                 forecast += network.exploration * (1 / network.actions - forecast)
+        self._forecasts, self._sums = (
+            np.stack(forecasts, axis=1),
+            np.zeros((len(forecasts[0]) + 1, self.lanes), np.float32),
+        )
+        add_weighted(self._sums, self._forecasts, self._weights)
 
 
 class Agent(NetworkLearner):
@@ -137,29 +139,3 @@ class Agent(NetworkLearner):
         ):
             return f"watches {layout.players - 1} others with up to {layout.actions} actions; got {seat.others}"
         return None
-
-
-@kernel
-def _mix(forecasts: Floats, weights: Floats) -> Floats:
-    mixed = np.empty(forecasts.shape[1:], np.float32)
-    for lane in packs(weights.shape[1]):
-        for action in range(len(mixed)):
-            total = 0.0
-            for member in range(len(weights)):
-                total += weights[member, lane] * forecasts[member, action, lane]
-            mixed[action, lane] = total
-    return mixed
-
-
-@kernel
-def _reweigh(weights: Floats, forecasts: Floats, played: Ints) -> None:
-    for lane in packs(played.size):
-        total = 0.0
-        for member in range(len(weights)):
-            likelihood = 0.0
-            for action in range(forecasts.shape[1]):
-                likelihood = where(played[lane] == action, forecasts[member, action, lane], likelihood)
-            weights[member, lane] *= likelihood
-            total += weights[member, lane]
-        for member in range(len(weights)):
-            weights[member, lane] = larger(weights[member, lane] / total, _LEAST_WEIGHT)

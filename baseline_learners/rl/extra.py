@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from importlib.util import find_spec
 
-from limited_info_envs.checks import InputError
+from limited_info_envs.core.checks import InputError
 
 _LIBRARIES = ("torch", "stable_baselines3", "sb3_contrib")
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from limited_info_envs.lanes.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles
 
 
 @dataclass(frozen=True)

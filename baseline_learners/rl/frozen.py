@@ -7,16 +7,16 @@ from dataclasses import asdict
 from functools import partial
 from typing import ClassVar, Self
 
-from baseline_learners.parameters import Value, count_parameter
+from baseline_learners.core.parameters import Value, count_parameter
 from baseline_learners.rl import recipes
 from baseline_learners.rl.agent import NetworkLearner, temperature_parameter
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.storage import stored_or_trained
-from limited_info_envs.checks import InputError
-from limited_info_envs.design import Design
-from limited_info_envs.feedback import Seat
+from limited_info_envs.core.checks import InputError
+from limited_info_envs.core.feedback import Seat
+from limited_info_envs.games.design import Design
 from limited_info_envs.games.game import MAX_TABLE_CELLS
-from limited_info_envs.protocol import MAX_MEMORY
+from limited_info_envs.games.protocol import MAX_MEMORY
 
 
 class Frozen(NetworkLearner):

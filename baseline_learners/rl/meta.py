@@ -13,8 +13,8 @@ from baseline_learners.rl.family import Family
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.storage import stored_or_trained
 from baseline_learners.rl.views import blank_moments, next_novice_view
-from limited_info_envs.design import Design
-from limited_info_envs.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.games.design import Design
 
 MAX_ACTIONS = 128
 
@@ -77,9 +77,9 @@ class MetaTrained(NetworkLearner):
             title = f"Training {self.name} for {family.actions} actions, seed {seed}" if self._progress else None
             recipe = recipes.meta(family.actions)
             description = {"family": asdict(family), "recipe": asdict(recipe), "steps": self.steps, "seed": seed}
-            self._known[key] = stored_or_trained(description, partial(_train, recipe, family, self.steps, seed, title))[
-                0
-            ]
+            (self._known[key],) = stored_or_trained(
+                description, partial(_train, recipe, family, self.steps, seed, title)
+            )
         return self._known[key]
 
 

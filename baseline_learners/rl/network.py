@@ -10,10 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from baseline_learners.choice.exponential import exp_of_negative
-from limited_info_envs.lanes.compiled import Floats, helper, kernel
+from baseline_learners.core.choice.exponential import exp_of_negative
+from limited_info_envs.core.compiled import Floats, helper, kernel
+from limited_info_envs.core.packs import PACK, larger, packs, where
 from limited_info_envs.lanes.observer import Layout
-from limited_info_envs.lanes.packs import PACK, larger, packs, where
 
 ACTIVATIONS = ("Identity", "Tanh", "ReLU")
 _LINEAR, _TANH, _RELU = range(len(ACTIVATIONS))

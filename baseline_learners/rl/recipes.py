@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
-from baseline_learners.parameters import count_parameter
+from baseline_learners.core.parameters import count_parameter
 
 SLOTS = 128
 """The players from whom a network learns side by side."""

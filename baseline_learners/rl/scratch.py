@@ -10,20 +10,20 @@ from typing import ClassVar
 
 import numpy as np
 
-from baseline_learners.learner import Learner, too_many_cells
-from baseline_learners.parameters import Range, Value, count_parameter, parameter
+from baseline_learners.core.learner import Learner, too_many_cells
+from baseline_learners.core.parameters import Range, Value, count_parameter, parameter
 from baseline_learners.rl.agent import softmax, temperature_parameter
 from baseline_learners.rl.views import blank_moments, first_view, next_novice_view
-from limited_info_envs.feedback import Feedback, Seat
-from limited_info_envs.lanes.compiled import Floats, Ints, kernel
+from limited_info_envs.core.compiled import TINY, Floats, Ints, kernel
+from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.packs import packs, where
 from limited_info_envs.lanes.observer import Layout
-from limited_info_envs.lanes.packs import packs, where
 
 # The defaults of Stable-Baselines3.
 _SQUARE_DECAY, _EPSILON = np.float32(0.99), np.float32(1e-5)
 _VALUE_WEIGHT, _CLIP_RANGE = 0.5, 0.2
 # Keeps the mean square of an idle weight's gradient out of the subnormal numbers.
-_TINY = np.float32(1e-30)
+_TINY = np.float32(TINY)
 
 
 class FromScratch(Learner):
@@ -79,10 +79,6 @@ class ScratchA2C(FromScratch):
 
     name, extra_outputs, max_grad_norm = "a2c-scratch", 1, 0.5
 
-    @property
-    def _epochs(self) -> int:
-        return 1
-
     def probabilities(self) -> Floats:
         return self._policy(self.outputs())
 
@@ -90,7 +86,7 @@ class ScratchA2C(FromScratch):
         outputs, target = self.outputs(), reward + self.gamma * following[-1]
         advantage, before = target - outputs[-1], self._policy(outputs)
         self.descend(_policy_slopes(before, before, action, advantage, outputs[-1] - target))
-        for _ in range(1, self._epochs):
+        for _ in range(1, getattr(self, "epochs", 1)):
             outputs = self.outputs()
             self.descend(_policy_slopes(self._policy(outputs), before, action, advantage, outputs[-1] - target))
 
@@ -107,10 +103,6 @@ class ScratchPPO(ScratchA2C):
     name = "ppo-scratch"
 
     epochs: int = count_parameter(4, 1, 100)
-
-    @property
-    def _epochs(self) -> int:
-        return self.epochs
 
 
 class ScratchDQN(FromScratch):

@@ -16,8 +16,8 @@ import pooch
 
 from baseline_learners.rl.extra import versions
 from baseline_learners.rl.network import ACTIVATIONS, Network
-from limited_info_envs.checks import InputError, one_of, real_number, whole_number
-from limited_info_envs.feedback import FEEDBACK_LEVELS
+from limited_info_envs.core.checks import InputError, one_of, real_number, whole_number
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS
 from limited_info_envs.lanes.observer import Layout
 
 FORMAT = 1

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from limited_info_envs.feedback import Feedback
-from limited_info_envs.lanes.compiled import Doubles, Floats, Ints, kernel
+from limited_info_envs.core.compiled import Doubles, Floats, Ints, kernel
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.lanes.observer import Layout
 
 
@@ -20,7 +20,7 @@ def next_view(layout: Layout, view: Floats, feedback: Feedback, round_: Ints, du
         forgone[0, : len(feedback.forgone)] = feedback.forgone
     others = feedback.others if layout.feedback == "full" else np.empty((0, lanes), np.int32)
     action, payoff = feedback.action[None], feedback.payoff[None]
-    layout.write(rows[None], action, payoff, forgone, others[None], np.full((1, lanes), due), round_)
+    layout.write(rows[None], (action, payoff, forgone, others[None], np.full((1, lanes), due), round_))
     return rows.T.copy()
 
 

@@ -1,8 +1,5 @@
 """Fixed machines, and learners that choose among machines."""
 
-from collections.abc import Callable
-
-from baseline_learners.learner import Learner
 from baseline_learners.strategies.attractions import StrategyGammaBeliefs, StrategySelfTuningEWA
 from baseline_learners.strategies.beliefs import fitness
 from baseline_learners.strategies.fixed import FixedMachine
@@ -14,12 +11,7 @@ from baseline_learners.strategies.machines.machine import Machine
 from baseline_learners.strategies.machines.named import MACHINES, make_machine, name_of
 from baseline_learners.strategies.machines.sets import all_machines, cutoff_machine, cutoff_machines
 
-LEARNERS: dict[str, Callable[..., Learner]] = {
-    rule.name: rule for rule in (StrategySelfTuningEWA, StrategyGammaBeliefs, StrategyISAW)
-}
-
 __all__ = [
-    "LEARNERS",
     "MACHINES",
     "FixedMachine",
     "Machine",

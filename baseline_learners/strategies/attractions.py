@@ -1,14 +1,16 @@
 """Self-tuning EWA and gamma-weighted beliefs over machines. The rules are those of the learners over actions."""
 
+from typing import Any
+
 import numpy as np
 
-from baseline_learners.choice.logit import logit_choice, logit_probabilities
-from baseline_learners.forgone.ewa import attract
-from baseline_learners.forgone.self_tuning_ewa import attract_no_worse, stability
-from baseline_learners.parameters import Value, parameter, precision_parameter
+from baseline_learners.core.choice.logit import logit_choice, logit_probabilities
+from baseline_learners.core.parameters import Value, parameter, precision_parameter
+from baseline_learners.rules.forgone.ewa import attract
+from baseline_learners.rules.forgone.self_tuning_ewa import attract_no_worse, stability
 from baseline_learners.strategies.learner import Block, StrategyLearner
-from limited_info_envs.checks import MAX_PAYOFF
-from limited_info_envs.lanes.compiled import Floats, Indices, Ints, Words, kernel, lane_array
+from limited_info_envs.core.checks import MAX_PAYOFF
+from limited_info_envs.core.compiled import Floats, Indices, Ints, Words, kernel, lane_array
 
 # E and R are sums in float32, so those that are equal on paper differ by this share of the largest payoff.
 _ROUNDING = 2e-6
@@ -59,7 +61,7 @@ class StrategySelfTuningEWA(_LogitStrategyLearner):
     def learn(self, block: Block) -> None:
         low, high = self.seat.payoff_range
         state = self.attractions, self.experience, self.mean_beliefs, self.blocks_seen
-        _tune(*state, *block, min(float(low), 0.0), _ROUNDING * max(-low, high))
+        _tune(state, tuple(block), min(float(low), 0.0), _ROUNDING * max(-low, high))
 
 
 class StrategyGammaBeliefs(_LogitStrategyLearner):
@@ -97,19 +99,8 @@ def _scatter(by_lane: Floats, lanes: Indices, some: Floats) -> None:
 
 
 @kernel
-def _tune(
-    attractions: Floats,
-    experience: Floats,
-    mean_beliefs: Floats,
-    blocks_seen: Floats,
-    lanes: Indices,
-    played: Ints,
-    earned: Floats,
-    beliefs: Floats,
-    forgone: Floats,
-    floor: float,
-    rounding: float,
-) -> None:
+def _tune(state: tuple[Floats, ...], block: tuple[Any, ...], floor: float, rounding: float) -> None:
+    (attractions, experience, mean_beliefs, blocks_seen), (lanes, played, earned, beliefs, forgone) = state, block
     gains = forgone.copy()
     for machine in range(len(gains)):
         for column in range(lanes.size):

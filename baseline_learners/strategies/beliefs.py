@@ -14,9 +14,9 @@ import numpy as np
 from baseline_learners.strategies.machines.long_run import cycle_payoffs
 from baseline_learners.strategies.machines.sets import Machines, MachinesLike, machines_for
 from baseline_learners.strategies.machines.tables import tables_of
-from limited_info_envs.checks import InputError, one_of
-from limited_info_envs.lanes.compiled import Floats, Indices, Ints, Mask, kernel, lane_array
-from limited_info_envs.lanes.packs import PACK, any_lane, larger, packs, where
+from limited_info_envs.core.checks import InputError, one_of
+from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, kernel, lane_array
+from limited_info_envs.core.packs import PACK, any_lane, larger, packs, where
 
 _IMPOSSIBLE = -(2**30)
 

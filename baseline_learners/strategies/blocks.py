@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from limited_info_envs.lanes.compiled import Floats, Indices, Mask, Words, kernel
-from limited_info_envs.lanes.packs import larger, packs, where
-from limited_info_envs.lanes.streams import next_uniform
+from limited_info_envs.core.compiled import Floats, Indices, Mask, Words, kernel
+from limited_info_envs.core.packs import larger, packs, where
+from limited_info_envs.core.streams import next_uniform
 
 ROUNDS, EARNED, EXPECTED, LENGTH = range(4)
 """The rows of a player's block: its rounds so far, their mean payoff R, the E of its machine, and its length P."""

@@ -5,15 +5,15 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from baseline_learners.learner import Learner
-from baseline_learners.parameters import Parameter, Value, error_parameter, option
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.parameters import Parameter, Value, error_parameter, option
 from baseline_learners.strategies.machines.machine import Machine
 from baseline_learners.strategies.machines.named import MACHINES, MachineLike, make_machine, name_of
 from baseline_learners.strategies.machines.sets import machines_for
 from baseline_learners.strategies.machines.tables import action_probabilities, move, play, slip, tables_of
 from limited_info_envs import Design, Feedback, InputError, Seat
-from limited_info_envs.feedback import FeedbackLevel
-from limited_info_envs.lanes.compiled import Floats, Indices, Ints, lane_array
+from limited_info_envs.core.compiled import Floats, Indices, Ints, lane_array
+from limited_info_envs.core.feedback import FeedbackLevel
 
 _WATCHES: dict[str, Any] = {
     "highest": np.max,

@@ -5,10 +5,10 @@
 
 import numpy as np
 
-from baseline_learners.choice.best_reply import with_error
+from baseline_learners.core.choice.best_reply import with_error
 from baseline_learners.strategies.machines.tables import Tables
-from limited_info_envs.lanes.compiled import Floats, Ints, Mask, kernel
-from limited_info_envs.lanes.packs import PACK, packs, where
+from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel
+from limited_info_envs.core.packs import PACK, packs, where
 
 # A choice that no machine explains leaves the posterior defined, and no probability becomes subnormal.
 _LEAST = 1e-15

@@ -5,11 +5,11 @@ from typing import Self
 
 import numpy as np
 
-from baseline_learners.forgone.memory import CAPACITY, Memory
-from baseline_learners.parameters import Range, Value, count_parameter, option, parameter
+from baseline_learners.core.parameters import Range, Value, count_parameter, option, parameter
+from baseline_learners.rules.forgone.memory import CAPACITY, Memory
 from baseline_learners.strategies.learner import Block, StrategyLearner
 from baseline_learners.strategies.machines.tables import slip
-from limited_info_envs.lanes.compiled import Floats, Indices, Ints, Mask, Words, lane_array
+from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, Words, lane_array
 
 
 class StrategyISAW(StrategyLearner):

@@ -5,17 +5,17 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
-from baseline_learners.choice.sampling import sample
-from baseline_learners.learner import Learner
-from baseline_learners.parameters import Parameter, Range, Value, error_parameter, option, parameter
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.parameters import Parameter, Range, Value, error_parameter, option, parameter
+from baseline_learners.core.sampling import sample
 from baseline_learners.strategies import hidden
 from baseline_learners.strategies.beliefs import extend_stretches, review, suspects_of, values_of
 from baseline_learners.strategies.blocks import EARNED, EXPECTED, LENGTH, advance
 from baseline_learners.strategies.machines.sets import SETS, Machines, listed_machines, machines_for
 from baseline_learners.strategies.machines.tables import action_probabilities, move, play, slip, tables_of
-from limited_info_envs.checks import MAX_ROUNDS, InputError
-from limited_info_envs.feedback import Feedback, FeedbackLevel, Seat
-from limited_info_envs.lanes.compiled import Floats, Indices, Ints, Mask, Words, kernel, lane_array
+from limited_info_envs.core.checks import MAX_ROUNDS, InputError
+from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, Words, kernel, lane_array
+from limited_info_envs.core.feedback import Feedback, FeedbackLevel, Seat
 
 MAX_STATE_CELLS = 2**28
 

@@ -1,22 +1,27 @@
 """The entry point."""
 
-import importlib
-import pkgutil
 import sys
 
 import typer
 
-from evaluation.command import subcommands
-from evaluation.command.long_jobs import equip_long_jobs
+from evaluation.command.subcommands import (
+    benchmark,
+    chen_khoroshilov,
+    datasets,
+    fit,
+    games,
+    ioannou_romero,
+    learners,
+    simulate,
+)
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for module in pkgutil.iter_modules(subcommands.__path__):
-    command = getattr(importlib.import_module(f"{subcommands.__name__}.{module.name}"), module.name)
-    if isinstance(command, typer.Typer):
-        app.add_typer(command, name=module.name)
-    else:
-        app.command()(command)
-equip_long_jobs(app)
+for command in (benchmark.benchmark, datasets.datasets, fit.fit, games.games, learners.learners, simulate.simulate):
+    app.command()(command)
+reproduce = typer.Typer(no_args_is_help=True, help="Run a published study again, and set its figures beside ours.")
+reproduce.command()(chen_khoroshilov.chen_khoroshilov)
+reproduce.command()(ioannou_romero.ioannou_romero)
+app.add_typer(reproduce, name="reproduce")
 
 
 @app.callback()

@@ -1,6 +1,5 @@
 """Games, learners and data as they are typed on the command line."""
 
-import ast
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -8,38 +7,19 @@ from typing import Any, NamedTuple
 
 import limited_info_envs as lie
 from baseline_learners import Learner, make_learner
-from evaluation.data.catalog import DATASETS, dataset_name, load_dataset
 from evaluation.data.dataset import Dataset
-from evaluation.data.own_data import read_choices
-from limited_info_envs.checks import InputError, listed
+from evaluation.data.files.choices import read_choices
+from evaluation.data.studies.catalog import DATASETS, dataset_name, load_dataset
+from limited_info_envs.core.checks import InputError, listed
 
-_CALL = re.compile(r"\s*([^(),]+?)\s*(\(.*\))?\s*", re.DOTALL)
 _COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^()]*\))")
 _COMMA_BEFORE_SETTING = re.compile(r",(?=\s*\w+\s*=)")
-
-
-def parse_call(text: str) -> tuple[str, dict[str, Any]]:
-    """``name`` or ``name(keyword=value, ...)``. Values are Python literals or bare words; nothing is run."""
-    try:
-        if (match := _CALL.fullmatch(text)) is not None:
-            call = ast.parse(f"call{match[2] or '()'}", mode="eval").body
-            if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
-                return match[1], {str(keyword.arg): _value(keyword.value) for keyword in call.keywords}
-    except (SyntaxError, ValueError, TypeError):
-        pass
-    raise InputError(f"expected a name, or a name with settings such as 'serial_cost(rounds=50)'; got {text!r}")
-
-
-def parse_game(text: str) -> lie.LimitedInfoEnv:
-    name, settings = parse_call(text)
-    return lie.make(name, **settings)
 
 
 def parse_learners(text: str) -> list[tuple[str, Learner]]:
     """Each learner of a comma-separated list, with its name as typed."""
     typed = [part.strip() for part in _COMMA_OUTSIDE_BRACKETS.split(text) if part.strip()]
-    calls = [parse_call(part) for part in typed]
-    return [(part, make_learner(name, **settings)) for part, (name, settings) in zip(typed, calls, strict=True)]
+    return [(part, make_learner(part)) for part in typed]
 
 
 class FileOptions(NamedTuple):
@@ -66,7 +46,7 @@ def load_data(sources: Sequence[str], treatment: str | None, options: FileOption
         raise InputError(f"{absent[0]!r} is neither a file nor one of the data sets {listed(DATASETS)}")
     return read_choices(
         sources,
-        None if options.game is None else parse_game(options.game),
+        None if options.game is None else lie.make(options.game),
         columns=_parse_columns(options.columns or ()),
         actions=_parse_names(options.actions) if "," in options.actions else options.actions,
         roles=None if options.roles is None else _parse_names(options.roles),
@@ -86,7 +66,3 @@ def _parse_columns(texts: Sequence[str]) -> dict[str, str]:
     if not all(equals for _, equals, _ in pairs):
         raise InputError(f"--columns takes pairs such as 'action=Effort,payoff=Profit'; got {listed(texts)}")
     return {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
-
-
-def _value(node: ast.expr) -> Any:
-    return node.id if isinstance(node, ast.Name) else ast.literal_eval(node)

@@ -1,6 +1,6 @@
 """What people did, and the games they did it in."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from limited_info_envs import Design, InputError, Seat
-from limited_info_envs.checks import one_of
-from limited_info_envs.feedback import FeedbackLevel, provides
-from limited_info_envs.lanes.compiled import Doubles, Indices
+from limited_info_envs.core.checks import one_of
+from limited_info_envs.core.compiled import Doubles, Indices
+from limited_info_envs.core.feedback import FeedbackLevel, provides
 
 MAX_ROWS = 20_000_000
 UNNAMED = "your table"
@@ -65,7 +65,7 @@ class Dataset:
     @cached_property
     def units(self) -> list[str]:
         """The independent units that have something to score, in the order that all results use."""
-        return sorted(self._scored_units().unique(), key=lambda unit: (len(unit), unit))
+        return in_natural_order(self._scored_units().unique())
 
     @cached_property
     def unit_sizes(self) -> Doubles:
@@ -111,6 +111,11 @@ class Dataset:
         }
         designs = {name: richer.get(design, design) for name, design in self.designs.items()}
         return replace(self, designs=designs) if richer else self
+
+
+def in_natural_order(names: Iterable[str]) -> list[str]:
+    """Shorter names first, so that 9 precedes 10."""
+    return sorted(names, key=lambda name: (len(name), name))
 
 
 def treatment_named(given: object, treatments: Collection[str], source: str) -> str:

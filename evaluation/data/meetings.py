@@ -7,9 +7,9 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from evaluation.data.dataset import MEETING
-from limited_info_envs import Game
-from limited_info_envs.lanes.compiled import Doubles, Indices, Ints, Mask
+from evaluation.data.dataset import HISTORY, MEETING
+from limited_info_envs import Design, Game
+from limited_info_envs.core.compiled import Doubles, Indices, Ints, Mask
 
 
 class Profiles(NamedTuple):
@@ -53,3 +53,12 @@ def circles(choices: pd.DataFrame, keys: list[str]) -> tuple[Indices, Mask]:
     circle = circle_of_node[person]
     largest_meeting = pd.Series(np.bincount(meeting)[meeting]).groupby(circle).transform("max").to_numpy()
     return circle, np.bincount(circle_of_node[:people])[circle] > largest_meeting
+
+
+def starts_decision(rows: pd.DataFrame, design: Design | None) -> Mask:
+    """False for rows in which a slow player only went on holding its action. Rows must be in order of round."""
+    if design is None or max(design.pace) == 1:
+        return np.ones(len(rows), np.bool_)
+    hold = (rows["round"] - 1) // np.array(design.pace)[rows["role"]]
+    first: Mask = ~rows.assign(hold=hold).duplicated([*HISTORY, "match", "hold"]).to_numpy()
+    return first

@@ -1,28 +1,30 @@
 """Keeping the finished pieces of a long job, so that it resumes after Ctrl-C or a kill."""
 
+import logging
 import os
 import time
 import uuid
 import zipfile
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
 
 import platformdirs
 
-from evaluation.jobs.pieces import read_piece, write_piece
+from evaluation.jobs.pieces import as_piece, read_piece
 
 FOLDER_VARIABLE = "LIMITED_INFO_CHECKPOINTS"
 _SUFFIX = ".limited-info-piece.npz"
 _DAYS_KEPT = 30
+_log = logging.getLogger(__name__)
 
 
 class Checkpoints:
     """A piece is named by the fingerprint of its job, so a changed job never finds it.
 
-    Pieces only save time. One that cannot be written or read is computed again.
+    Pieces only save time. If one cannot be written or read, the job says so and goes on.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -30,6 +32,7 @@ class Checkpoints:
         self.reused = 0
         """How many pieces were found done."""
         self._used: set[Path] = set()
+        self._writable = True
 
     @property
     def kept(self) -> int:
@@ -38,33 +41,40 @@ class Checkpoints:
     def load(self, keys: Sequence[str | None]) -> dict[int, Any]:
         """The results that are done, by position."""
         done = {}
-        for position, key in enumerate(keys):
-            path = self.folder / f"{key}{_SUFFIX}"
-            with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile), path.open("rb") as file:
-                done[position] = read_piece(file)
-                self.reused += path not in self._used
-                self._used.add(path)
+        for position, path in enumerate(self.folder / f"{key}{_SUFFIX}" for key in keys):
+            try:
+                done[position] = read_piece(path.read_bytes())
+            except (FileNotFoundError, NotADirectoryError):
+                continue
+            except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
+                _log.warning("The piece %s cannot be read, so it is computed again: %s", path, error)
+                continue
+            self.reused += path not in self._used
+            self._used.add(path)
         return done
 
     def save(self, key: str | None, result: Any) -> None:
-        if key is None:
+        if key is None or not self._writable:
             return
-        draft, path = (self.folder / f"{name}{_SUFFIX}" for name in (uuid.uuid4().hex, key))
-        with suppress(OSError, TypeError):
+        content = as_piece(result)
+        try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            try:
-                with draft.open("wb") as file:
-                    write_piece(file, result)
-                self._used.add(draft.replace(path))
-            finally:
-                draft.unlink(missing_ok=True)
+            (draft := self.folder / f"{uuid.uuid4().hex}{_SUFFIX}").write_bytes(content)
+            self._used.add(draft.replace(self.folder / f"{key}{_SUFFIX}"))
+        except OSError as error:
+            self._writable = False
+            _log.warning("This job cannot be resumed, as %s cannot be written: %s", self.folder, error.strerror)
 
     def clear(self) -> None:
         """Remove this job's pieces, and those of jobs that were abandoned long ago."""
         for path in self.folder.glob(f"*{_SUFFIX}"):
-            with suppress(OSError):
+            try:
                 if path in self._used or time.time() - path.stat().st_mtime > _DAYS_KEPT * 86_400:
                     path.unlink()
+            except FileNotFoundError:  # Another job cleared it first.
+                continue
+            except OSError as error:
+                _log.warning("The piece %s cannot be removed: %s", path, error.strerror)
 
 
 current_checkpoints: ContextVar[Checkpoints | None] = ContextVar("current_checkpoints", default=None)

@@ -2,6 +2,8 @@
 
 import hashlib
 import io
+import logging
+import pickle
 import sys
 import sysconfig
 import types
@@ -14,7 +16,8 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-PACKAGES = ("limited_info_envs", "baseline_learners", "evaluation")
+from limited_info_envs.core.checks import PACKAGES
+
 _NUMERICAL = ("numpy", "numba", "scipy", "pandas", "torch", "stable_baselines3", "sb3_contrib")
 
 
@@ -28,16 +31,16 @@ def library_digest() -> str:
     return digest.hexdigest()
 
 
-def fingerprints(jobs: Sequence[Callable[[], Any]]) -> list[str | None]:
-    """``None`` for a job that cannot be described, which must then always be run."""
-    code, known = _code_digest(), dict[int, tuple[Any, Any]]()
-    found: list[str | None] = []
-    for job in jobs:
-        try:
+def fingerprints(jobs: Sequence[Callable[[], Any]]) -> Sequence[str | None]:
+    """``None`` for jobs that cannot be described, which must then always be run."""
+    code, known, found = _code_digest(), dict[int, tuple[Any, Any]](), []
+    try:
+        for job in jobs:
             _Describer(description := io.BytesIO(), known).dump(job)
             found.append(hashlib.sha256(code + description.getvalue()).hexdigest())
-        except Exception:  # Users' objects can fail to pickle in any way.
-            found.append(None)
+    except (pickle.PicklingError, TypeError, ValueError, RecursionError) as error:
+        logging.getLogger(__name__).warning("This job cannot be resumed, as its inputs cannot be pickled: %s", error)
+        return [None] * len(jobs)
     return found
 
 

@@ -2,35 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from baseline_learners import Batch
 from evaluation.data.dataset import HISTORY, MOMENT, Dataset
-from evaluation.data.meetings import profiles
+from evaluation.data.meetings import profiles, starts_decision
 from limited_info_envs import Design, Seat
-from limited_info_envs.feedback import FeedbackLevel
-from limited_info_envs.lanes.compiled import Floats, Indices, Ints, Mask
+from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask
+from limited_info_envs.core.feedback import FeedbackLevel
 
 _MOST_LANES = 4096
-
-
-@dataclass(frozen=True)
-class Batch:
-    """Histories of similar length in one kind of seat. The first axis is the decision and the last the history."""
-
-    treatment: str
-    seat: Seat
-    unit: Indices
-    action: Ints
-    payoff: Floats
-    forgone: Floats
-    others: Ints
-    scored: Mask
-    """False also past a history's end."""
-    seen: Mask
-    """False where the feedback was not recorded."""
-    match_over: Mask
 
 
 @dataclass(frozen=True)
@@ -40,8 +25,10 @@ class Histories:
     treatment: str
     seat: Seat
     unit: Indices
-    start: Indices
+    person: NDArray[Any]
     length: Indices
+    """These three are by history, and the rest by decision."""
+    role: Indices
     action: Ints
     payoff: Floats
     forgone: Floats
@@ -49,14 +36,20 @@ class Histories:
     scored: Mask
     match_over: Mask
 
-    def of_units(self, units: Indices) -> "Histories":
-        """A copy that holds nothing of the other units."""
-        kept = np.isin(self.unit, units) & (self.length > 0)
-        length = self.length[kept]
-        start = np.cumsum(length) - length
-        rows = np.arange(length.sum()) + np.repeat(self.start[kept] - start, length)
-        by_row = self.action, self.payoff, self.forgone, self.others, self.scored, self.match_over
-        return Histories(self.treatment, self.seat, self.unit[kept], start, length, *(each[rows] for each in by_row))
+    @property
+    def start(self) -> Indices:
+        return np.cumsum(self.length) - self.length
+
+    def scoring(self, histories: Any = True, decisions: Any = True) -> "Histories":
+        """A copy in which only these are scored. It holds nothing that follows a history's last scored decision."""
+        owner = np.repeat(np.arange(len(self.length)), self.length)
+        scored = self.scored & decisions & np.broadcast_to(histories, self.length.shape)[owner]
+        step, length = np.arange(len(owner)) - self.start[owner], np.zeros_like(self.length)
+        np.maximum.at(length, owner[scored], step[scored] + 1)
+        unit, person = self.unit[length > 0], self.person[length > 0]
+        by_row: Any = self.role, self.action, self.payoff, self.forgone, self.others, scored, self.match_over
+        kept = [each[step < length[owner]] for each in by_row]
+        return Histories(self.treatment, self.seat, unit, person, length[length > 0], *kept)
 
     def batches(self) -> Iterator[Batch]:
         """Lengths within a batch differ by less than a factor of two, so padding never dominates."""
@@ -89,6 +82,7 @@ class Histories:
 def histories_of(data: Dataset, needs: FeedbackLevel) -> list[Histories]:
     """With as much feedback as a learner ``needs``. What a row lacks is worked out from its group's rows."""
     choices = data.choices.assign(unit=data.unit_numbers(data.choices["unit"]))
+    names_repeat = len(choices.drop_duplicates(["session", "subject"])) > choices["subject"].nunique()
     found = []
     for treatment, rows in choices.groupby("treatment", observed=True):
         design = data.designs.get(str(treatment))
@@ -98,8 +92,10 @@ def histories_of(data: Dataset, needs: FeedbackLevel) -> list[Histories]:
         for seat in dict.fromkeys(seats):
             mine = rows["role"].isin([role for role, each in enumerate(seats) if each == seat]).to_numpy()
             if mine.any():
-                found.append(_join_holds(rows[mine], design, seat, forgone[mine, : seat.actions], others[mine]))
-    return [each.of_units(np.arange(len(data.units))) for each in found]
+                found.append(
+                    _join_holds(rows[mine], design, seat, forgone[mine, : seat.actions], others[mine], names_repeat)
+                )
+    return [each.scoring() for each in found]
 
 
 def _richer_feedback(rows: pd.DataFrame, design: Design | None, needs: FeedbackLevel) -> tuple[Floats, Ints]:
@@ -117,34 +113,28 @@ def _richer_feedback(rows: pd.DataFrame, design: Design | None, needs: FeedbackL
     return forgone, played.actions[rest + (rest >= played.seat[:, None]), played.meeting[:, None]]
 
 
-def _join_holds(rows: pd.DataFrame, design: Design | None, seat: Seat, forgone: Floats, others: Ints) -> Histories:
+def _join_holds(
+    rows: pd.DataFrame, design: Design | None, seat: Seat, forgone: Floats, others: Ints, names_repeat: bool
+) -> Histories:
     history = rows.groupby(HISTORY, observed=True, sort=False).ngroup().to_numpy()
     firsts = np.flatnonzero(starts_decision(rows, design))
     lasts = np.append(firsts[1:], len(rows)) - 1
     payoff = rows["payoff"].to_numpy()
     recorded = np.logical_or.reduceat(~np.isnan(payoff), firsts)
     _, start, length = np.unique(history[firsts], return_index=True, return_counts=True)
-    # What follows a history's last scored decision is never needed.
-    scored, step = rows["scored"].to_numpy()[firsts], np.arange(len(firsts)) - np.repeat(start, length)
+    heads = rows.iloc[firsts[start]]
+    subject = heads["subject"].astype(str)
     return Histories(
         str(rows["treatment"].iloc[0]),
         seat,
-        rows["unit"].to_numpy()[firsts[start]],
-        start,
-        np.maximum.reduceat(np.where(scored, step + 1, 0), start),
+        heads["unit"].to_numpy(),
+        (heads["session"].astype(str) + ", " + subject if names_repeat else subject).to_numpy(str),
+        length,
+        rows["role"].to_numpy()[firsts],
         rows["action"].to_numpy(np.int32)[firsts],
         np.where(recorded, np.add.reduceat(np.nan_to_num(payoff), firsts), np.nan).astype(np.float32),
         np.add.reduceat(forgone, firsts),
         others[lasts],
-        scored,
+        rows["scored"].to_numpy()[firsts],
         (np.diff(history[firsts], append=-1) != 0) | (np.diff(rows["match"].to_numpy()[firsts], append=-1) != 0),
     )
-
-
-def starts_decision(rows: pd.DataFrame, design: Design | None) -> Mask:
-    """False for rows in which a slow player only went on holding its action. Rows must be in order of round."""
-    if design is None or max(design.pace) == 1:
-        return np.ones(len(rows), np.bool_)
-    hold = (rows["round"] - 1) // np.array(design.pace)[rows["role"]]
-    first: Mask = ~rows.assign(hold=hold).duplicated([*HISTORY, "match", "hold"]).to_numpy()
-    return first

@@ -1,123 +1,115 @@
 """Step scores: the learner forecasts each decision from that person's own history so far."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
+from typing import ClassVar, Self
 
 import numpy as np
 
-from baseline_learners.learner import Learner
-from baseline_learners.parameters import Scale
-from evaluation.scores.histories import Batch, Histories
-from evaluation.scores.path import scale_of
-from evaluation.scores.stand_ins import playing
-from limited_info_envs import Feedback
-from limited_info_envs.lanes.compiled import Doubles, Floats, Indices, Ints, Mask, kernel, lane_array
-from limited_info_envs.lanes.packs import larger, packs, where
-from limited_info_envs.lanes.streams import Streams
-
-LOWEST_PROBABILITY = 1e-6
-"""Log loss counts a lower forecast as this, so that one choice which a learner rules out costs 13.8, not infinity."""
+from baseline_learners import Batch, Learner
+from baseline_learners.core.parameters import Scale
+from evaluation.data.dataset import Dataset, in_natural_order
+from evaluation.scores.histories import Histories, histories_of
+from evaluation.scores.replay import replay
+from evaluation.scores.score import Accuracy, Effort, Evaluation, Groups, Score, playing
+from limited_info_envs import InputError
+from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.feedback import FeedbackLevel
 
 _CHUNK_CELLS = 100_000
-# Probabilities are multiplied for this many decisions before a logarithm is taken. 1e-6 ** 32 still fits a float64.
-_FACTORS = 32
 
 
-@dataclass(frozen=True)
-class StepScorer:
-    histories: list[Histories]
-    units: Indices
-    """The units scored, as rising positions in `Dataset.units`."""
-    stand_ins: Mapping[str, Learner] = field(default_factory=dict)
+class StepScore(Score):
+    row: ClassVar[int]
+    """Which of the sums of `replay` this is."""
 
-    def of_units(self, units: Indices) -> "StepScorer":
-        return StepScorer([each.of_units(units) for each in self.histories], np.sort(units), self.stand_ins)
+    @staticmethod
+    @abstractmethod
+    def chance(actions: int) -> float:
+        """The score of a uniform forecast."""
 
-    @cached_property
-    def batches(self) -> list[Batch]:
-        return [batch for each in self.histories for batch in each.batches()]
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        return data.frequencies is None
+
+    @classmethod
+    def of(cls, data: Dataset, needs: FeedbackLevel = "own") -> Self:
+        return cls(np.arange(len(data.units)), histories_of(data.with_feedback(needs), needs))
 
     @cached_property
     def decisions(self) -> Doubles:
         """How many decisions are scored in each unit."""
-        return sum((self._by_unit(batch, batch.scored.sum(axis=0)) for batch in self.batches), np.zeros(1))
+        return sum((self._summed(batch, batch.scored.sum(axis=0)) for batch in self.batches), np.zeros(1))
 
     @property
     def scale(self) -> Scale:
         """From these units' recorded payoffs alone."""
         payoffs = np.concatenate([batch.payoff[batch.seen] for batch in self.batches])
         low, high = (float(payoffs.min()), float(payoffs.max())) if payoffs.size else (0, 1)
-        return replace(scale_of([batch.seat for batch in self.batches]), low=low, high=high)
+        return replace(Scale.of([batch.seat for batch in self.batches]), low=low, high=high)
 
-    def chance(self) -> dict[str, Doubles]:
-        counts = [(self._by_unit(batch, batch.scored.sum(axis=0)), batch.seat.actions) for batch in self.batches]
-        return {
-            "step_msd": sum(count * (1 - 1 / actions) for count, actions in counts) / self.decisions,
-            "log_loss": sum(count * np.log(actions) for count, actions in counts) / self.decisions,
-        }
-
-    def scores(self, learner: Learner, candidates: int = 1, seed: int = 0) -> dict[str, Doubles]:
-        """Mean scores (candidate, unit) of a learner whose array parameters hold one number a candidate."""
-        totals = np.zeros((2, candidates, len(self.units)))
+    def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int, accuracy: Accuracy = "final") -> Doubles:
+        totals = np.zeros((candidates, len(self.units)))
         for batch in self.batches:
-            people, player = len(batch.unit), playing(learner, self.stand_ins, batch.treatment)
+            people, player = len(batch.unit), playing(learners[0], self.stand_ins, batch.treatment)
             together = max(_CHUNK_CELLS // ((batch.seat.actions + 4) * people), 1)
             for some in np.array_split(np.arange(candidates), -(-candidates // together)):
                 by_person = replay(player.take(np.repeat(some, people)), batch, len(some), seed)
-                totals[:, some] += self._by_unit(batch, by_person)
-        return {"step_msd": totals[0] / self.decisions, "log_loss": totals[1] / self.decisions}
+                totals[some] += self._summed(batch, by_person[self.row])
+        return totals / self.decisions
 
-    def _by_unit(self, batch: Batch, by_person: Doubles) -> Doubles:
+    def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
+        if np.isnan(by_unit := self.by_unit(learners, 1, seed)[0]).any():
+            raise InputError(
+                f"{type(learners[0]).__name__}.probabilities() must be at least 0 and sum to 1 in every lane"
+            )
+        return Evaluation(by_unit=by_unit, decisions=self.decisions, log_likelihood=np.nan, forecasts={})
+
+    def references(self) -> dict[str, Doubles]:
+        totals = [self._summed(each, each.scored.sum(axis=0) * self.chance(each.seat.actions)) for each in self.batches]
+        return {"chance": sum(totals) / self.decisions}
+
+    def split(self, by: str) -> Mapping[Groups, Score]:
+        if by == "role":
+            roles = np.unique(np.concatenate([each.role[each.scored] for each in self.histories]))
+            return {(f"role {r}",): self._on([h.scoring(decisions=h.role == r) for h in self.histories]) for r in roles}
+        people = in_natural_order({str(name) for each in self.histories for name in each.person})
+        return {(name,): self._on([each.scoring(each.person == name) for each in self.histories]) for name in people}
+
+    def effort(self, parameters: int) -> Effort:
+        return Effort(2 ** min(5 + parameters, 10), 8 + 6 * parameters, 40 + 12 * parameters, 2e-6, 15 * parameters)
+
+    def _on(self, histories: list[Histories]) -> Self:
+        return replace(self, units=np.unique(np.concatenate([each.unit for each in histories])), histories=histories)
+
+    def _summed(self, batch: Batch, by_person: Doubles) -> Doubles:
         totals = np.zeros((*by_person.shape[:-1], len(self.units)))
         np.add.at(totals.T, np.searchsorted(self.units, batch.unit), by_person.T)
         return totals
 
 
-def replay(learner: Learner, batch: Batch, copies: int, seed: int) -> Doubles:
-    """Summed squared deviations and log losses, (2, copy, history). Lanes are ``copies`` of the batch, end to end."""
-    steps, people = batch.action.shape
-    lanes = copies * people
-    started = learner.start(batch.seat, Streams(seed, np.tile(np.arange(people), copies)))
-    recorded = batch.action, batch.payoff, batch.match_over, batch.forgone, batch.others
-    current = [lane_array((*each.shape[1:-1], lanes), each.dtype) for each in recorded]
-    feeds = [
-        (now.reshape(*now.shape[:-1], copies, people), each[..., None, :])
-        for now, each in zip(current, recorded, strict=True)
-        if now.size
-    ]
-    feedback, complete = Feedback(*current), [learner.blind or seen.all() for seen in batch.seen]
-    totals, likelihood = np.zeros((2, copies, people)), np.ones((copies, people))
-    for step in range(steps):
-        for now, each in feeds:
-            now[...] = each[step]
-        _add_scores(started.forecast(), feedback.action, batch.scored[step], totals[0], likelihood)
-        if step % _FACTORS == _FACTORS - 1 or step == steps - 1:
-            totals[1] -= np.log(likelihood)
-            likelihood.fill(1)
-        if complete[step]:
-            started.update(feedback)
-        else:
-            started.update_lanes(feedback, np.tile(batch.seen[step], copies))
-    return totals
+class StepMSD(StepScore):
+    title, row = "step MSD", 0
+
+    @staticmethod
+    def chance(actions: int) -> float:
+        return 1 - 1 / actions
 
 
-@kernel
-def _add_scores(probabilities: Floats, chosen: Ints, scored: Mask, deviations: Doubles, likelihood: Doubles) -> None:
-    squares, forecasts = np.empty(chosen.size, np.float32), np.empty(chosen.size, np.float32)
-    for lane in packs(chosen.size):
-        square, forecast, total = 0.0, 0.0, 0.0
-        for action in range(len(probabilities)):
-            probability, hit = probabilities[action, lane], chosen[lane] == action
-            square += (probability - hit) * (probability - hit)
-            forecast, total = where(hit, probability, forecast), total + probability
-        # A forecast that is no distribution must not pass for a good one.
-        valid = abs(total - 1) < 1e-3
-        squares[lane] = where(valid, square, np.nan)
-        forecasts[lane] = where(valid, larger(forecast, LOWEST_PROBABILITY), np.nan)
-    copies, people = deviations.shape
-    for copy in range(copies):
-        for person in range(people):
-            square_now, forecast_now = squares[copy * people + person], forecasts[copy * people + person]
-            deviations[copy, person] += square_now if scored[person] else 0.0
-            likelihood[copy, person] *= forecast_now if scored[person] else 1.0
+class LogLoss(StepScore):
+    title, row = "log loss", 1
+
+    @staticmethod
+    def chance(actions: int) -> float:
+        return float(np.log(actions))
+
+    @property
+    def weights(self) -> Doubles:
+        """Every decision counts alike, which makes a fit one of maximum likelihood."""
+        return self.decisions
+
+    def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
+        found = super().evaluate(learners, seed)
+        return {**found, "log_likelihood": -float(found["by_unit"] @ self.decisions)}

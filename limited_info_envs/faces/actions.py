@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from limited_info_envs.checks import InputError
+from limited_info_envs.core.checks import InputError
 
 NOT_RUNNING = "no episode is running; call reset() first"
 

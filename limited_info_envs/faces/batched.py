@@ -8,12 +8,12 @@ from gymnasium.spaces import Discrete, MultiDiscrete
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
-from limited_info_envs.checks import InputError, one_of
-from limited_info_envs.design import design_of
+from limited_info_envs.core.checks import InputError, one_of
+from limited_info_envs.core.compiled import Floats, Mask
 from limited_info_envs.faces.actions import NOT_RUNNING, action_array
 from limited_info_envs.faces.rendering import Frame
 from limited_info_envs.faces.session import Info, Session
-from limited_info_envs.lanes.compiled import Floats, Mask
+from limited_info_envs.games.design import design_of
 from limited_info_envs.lanes.lineup import Place, Policy
 from limited_info_envs.lanes.state import full_state, state_space
 

@@ -9,15 +9,15 @@ from gymnasium.spaces import Box, Discrete
 from pettingzoo.utils.conversions import parallel_to_aec
 from pettingzoo.utils.env import AECEnv, ParallelEnv
 
-from limited_info_envs.checks import InputError, listed, one_of
-from limited_info_envs.design import Design
+from limited_info_envs.core.checks import InputError, listed, one_of
+from limited_info_envs.core.compiled import Floats
 from limited_info_envs.faces.actions import NOT_RUNNING, wrong_action
 from limited_info_envs.faces.rendering import RENDER_FPS, RENDER_MODES, Frame
 from limited_info_envs.faces.session import Info, Session
+from limited_info_envs.games.design import Design
 from limited_info_envs.games.game import Game
-from limited_info_envs.lanes.compiled import Floats
+from limited_info_envs.games.protocol import Protocol
 from limited_info_envs.lanes.state import full_state, state_space
-from limited_info_envs.protocol import Protocol
 
 Step = tuple[dict[str, Floats], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from limited_info_envs.design import Design
-from limited_info_envs.lanes.compiled import Floats, Ints
+from limited_info_envs.core.compiled import Floats, Ints
+from limited_info_envs.games.design import Design
 
 RENDER_MODES = ["ansi", "rgb_array", "human"]
 RENDER_FPS = 10

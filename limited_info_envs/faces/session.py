@@ -5,14 +5,14 @@ from typing import Any
 
 import numpy as np
 
-from limited_info_envs.checks import InputError, one_of, whole_number
-from limited_info_envs.design import Design
+from limited_info_envs.core.checks import InputError, one_of, whole_number
+from limited_info_envs.core.compiled import Mask
+from limited_info_envs.core.streams import Streams, resolve_seed
 from limited_info_envs.faces.rendering import RENDER_MODES, Frame, Renderer
-from limited_info_envs.lanes.compiled import Mask
+from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.lineup import Lineup, Place, Policy
 from limited_info_envs.lanes.observer import Observer
-from limited_info_envs.lanes.streams import Streams, resolve_seed
 
 MAX_LANES = 2**24
 Info = dict[str, Any]

@@ -7,13 +7,13 @@ from typing import Any
 import gymnasium
 from gymnasium.spaces import Discrete
 
-from limited_info_envs.checks import InputError
-from limited_info_envs.design import design_of
+from limited_info_envs.core.checks import InputError
+from limited_info_envs.core.compiled import Floats
 from limited_info_envs.faces.actions import NOT_RUNNING, wrong_action
+from limited_info_envs.faces.opponents import Opponent, seat_opponents
 from limited_info_envs.faces.rendering import RENDER_FPS, RENDER_MODES
 from limited_info_envs.faces.session import Info, Session
-from limited_info_envs.lanes.compiled import Floats
-from limited_info_envs.opponents import Opponent, seat_opponents
+from limited_info_envs.games.design import design_of
 
 
 class SingleAgentEnv(gymnasium.Env[Any, Any]):

@@ -8,14 +8,14 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from limited_info_envs.design import design_of
+from limited_info_envs.core.compiled import Floats, Mask
 from limited_info_envs.faces.actions import action_array, wrong_action
 from limited_info_envs.faces.batched import BatchedEnv, Step
+from limited_info_envs.faces.opponents import Opponent, seat_opponents
 from limited_info_envs.faces.rendering import RENDER_FPS, RENDER_MODES
 from limited_info_envs.faces.session import Info
-from limited_info_envs.lanes.compiled import Floats, Mask
+from limited_info_envs.games.design import design_of
 from limited_info_envs.lanes.lineup import Place, Policy
-from limited_info_envs.opponents import Opponent, seat_opponents
 
 
 class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):

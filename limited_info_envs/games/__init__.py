@@ -1,1 +1,1 @@
-"""Stage games: who can do what, and what it pays."""
+"""What is played: a stage game, a protocol, and the design that joins them."""

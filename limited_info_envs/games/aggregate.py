@@ -5,11 +5,11 @@ from functools import partial
 
 import numpy as np
 
-from limited_info_envs.checks import real_array
+from limited_info_envs.core.checks import real_array
+from limited_info_envs.core.compiled import Doubles, Floats, Ints, kernel
+from limited_info_envs.core.packs import larger, packs, smaller
 from limited_info_envs.games.game import Game, Label
 from limited_info_envs.games.summaries import Summary
-from limited_info_envs.lanes.compiled import Doubles, Floats, Ints, kernel
-from limited_info_envs.lanes.packs import larger, packs, smaller
 
 
 class AggregateGame(Game):

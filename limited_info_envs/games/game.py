@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from limited_info_envs.checks import MAX_ACTIONS, MAX_PLAYERS, InputError, real_array, whole_number
-from limited_info_envs.lanes.compiled import Doubles, Floats, Indices, Ints, kernel
-from limited_info_envs.lanes.packs import packs
+from limited_info_envs.core.checks import MAX_ACTIONS, MAX_PLAYERS, InputError, real_array, whole_number
+from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, kernel
+from limited_info_envs.core.packs import packs
 
 Label = str | int | float
 PayoffFunction = Callable[[NDArray[Any]], ArrayLike]

@@ -5,8 +5,8 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from limited_info_envs.lanes.compiled import Ints, kernel
-from limited_info_envs.lanes.packs import packs, where
+from limited_info_envs.core.compiled import Ints, kernel
+from limited_info_envs.core.packs import packs, where
 
 
 class Reach(NamedTuple):

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from limited_info_envs.lanes.compiled import Ints, Mask, kernel
-from limited_info_envs.lanes.packs import any_lane, packs, where
-from limited_info_envs.lanes.streams import Streams
-from limited_info_envs.protocol import Protocol
+from limited_info_envs.core.compiled import Ints, Mask, kernel
+from limited_info_envs.core.packs import any_lane, packs, where
+from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.protocol import Protocol
 
 
 class Clock:

@@ -5,16 +5,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from limited_info_envs.checks import InputError, fits_in_memory
-from limited_info_envs.design import Design
-from limited_info_envs.feedback import Feedback
+from limited_info_envs.core.checks import InputError, fits_in_memory
+from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel, lane_array
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.core.packs import any_lane, packs
+from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.clock import Clock
-from limited_info_envs.lanes.compiled import Floats, Ints, Mask, kernel, lane_array
 from limited_info_envs.lanes.holding import Holding
 from limited_info_envs.lanes.noise import shock, tremble
-from limited_info_envs.lanes.packs import any_lane, packs
 from limited_info_envs.lanes.seating import Seating
-from limited_info_envs.lanes.streams import Streams
 
 
 class Engine:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from limited_info_envs.lanes.compiled import Floats, Ints, Mask, kernel
-from limited_info_envs.lanes.packs import packs, where
+from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel
+from limited_info_envs.core.packs import packs, where
 
 
 class Holding:

@@ -6,12 +6,12 @@ from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
 
 import numpy as np
 
-from limited_info_envs.checks import InputError
-from limited_info_envs.design import Design
-from limited_info_envs.feedback import Feedback, Seat
-from limited_info_envs.lanes.compiled import Indices, Ints, Mask
+from limited_info_envs.core.checks import InputError
+from limited_info_envs.core.compiled import Indices, Ints, Mask
+from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
-from limited_info_envs.lanes.streams import Streams
 
 Place = int | tuple[int, int]
 """A seat in every group, or (seat, group) for one agent."""

@@ -1,10 +1,8 @@
 """Slips of the hand and shocks to payoffs. Arrays are shaped as the engine's, with one stream a lane."""
 
-import numpy as np
-
-from limited_info_envs.lanes.compiled import Floats, Ints, Mask, Words, kernel
-from limited_info_envs.lanes.packs import as_int, packs, where
-from limited_info_envs.lanes.streams import next_uniform
+from limited_info_envs.core.compiled import Floats, Ints, Mask, Words, kernel
+from limited_info_envs.core.packs import as_int, packs, where
+from limited_info_envs.core.streams import next_uniform, normal_draws
 
 
 @kernel
@@ -21,15 +19,10 @@ def tremble(actions: Ints, due: Mask, counts: Ints, probability: float, state: W
 
 @kernel
 def shock(payoffs: Floats, forgone: Floats, deviation: float, state: Words) -> None:
-    """Add one normal draw, by the Box-Muller transform, to each player's payoff and its forgone payoffs."""
-    lanes = state.shape[1]
-    radius, angle = np.empty(lanes, np.float32), np.empty(lanes, np.float32)
+    """Add one normal draw to each player's payoff and its forgone payoffs."""
+    draws = normal_draws(state, payoffs.size // state.shape[1]).reshape(payoffs.shape)
     for seat in range(len(payoffs)):
-        for first in range(0, payoffs.shape[1], lanes):
-            for pack in packs(lanes):
-                radius[pack], angle[pack] = next_uniform(state, pack), 2 * np.pi * next_uniform(state, pack)
-            for lane in range(lanes):
-                size = np.float32(deviation) * np.sqrt(np.float32(-2) * np.log(radius[lane])) * np.cos(angle[lane])
-                payoffs[seat, first + lane] += size
-                for action in range(forgone.shape[1]):
-                    forgone[seat, action, first + lane] += size
+        for column in packs(payoffs.shape[1]):
+            payoffs[seat, column] += deviation * draws[seat, column]
+            for action in range(forgone.shape[1]):
+                forgone[seat, action, column] += deviation * draws[seat, column]

@@ -15,16 +15,19 @@ from functools import cached_property
 import numpy as np
 from gymnasium.spaces import Box
 
-from limited_info_envs.checks import fits_in_memory
-from limited_info_envs.design import Design
-from limited_info_envs.feedback import FeedbackLevel
-from limited_info_envs.lanes.compiled import Floats, Ints, Mask, helper, kernel
+from limited_info_envs.core.checks import fits_in_memory
+from limited_info_envs.core.compiled import Floats, Ints, Mask, helper, kernel
+from limited_info_envs.core.feedback import FeedbackLevel
+from limited_info_envs.core.packs import packs
+from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
-from limited_info_envs.lanes.packs import packs
 
 PAYOFF_SCALES = np.array([1, 30, 1000], np.float32)
 _SCALES = len(PAYOFF_SCALES)
 _STATUS = 3
+
+Played = tuple[Ints, Floats, Floats, Ints, Mask, Ints]
+"""Actions, payoffs, forgone payoffs, others' actions, who is due and the next round, shaped as in the engine."""
 
 
 @dataclass(frozen=True)
@@ -63,30 +66,9 @@ class Layout:
         first[self.history : self.history + 2] = 1
         return first
 
-    def write(
-        self,
-        observations: Floats,
-        actions: Ints,
-        payoffs: Floats,
-        forgone: Floats,
-        others: Ints,
-        due: Mask,
-        round_: Ints,
-    ) -> None:
-        """Move ``observations`` (seat, column, feature) on by a round. The other arrays are shaped as the engine's."""
-        _write_round(
-            actions,
-            payoffs,
-            forgone,
-            others,
-            due,
-            round_,
-            self.horizon,
-            self.actions,
-            self.memory,
-            self.history,
-            observations,
-        )
+    def write(self, observations: Floats, played: Played) -> None:
+        """Move ``observations`` (seat, column, feature) on by a round."""
+        _write_round(observations, played, self.horizon, self.actions, self.memory, self.history)
 
 
 class Observer:
@@ -118,15 +100,8 @@ class Observer:
     def update(self) -> None:
         """Follow a step of the engine."""
         engine = self._engine
-        self.layout.write(
-            self.observations,
-            engine.actions,
-            engine.payoffs,
-            engine.forgone,
-            engine.others,
-            engine.due,
-            engine.clock.round,
-        )
+        played = engine.actions, engine.payoffs, engine.forgone, engine.others, engine.due, engine.clock.round
+        self.layout.write(self.observations, played)
 
 
 @helper
@@ -173,19 +148,8 @@ def _write_status(rows: Floats, due: Mask, start: int, round_: Ints, horizon: in
 
 
 @kernel
-def _write_round(
-    actions: Ints,
-    payoffs: Floats,
-    forgone: Floats,
-    others: Ints,
-    due: Mask,
-    round_: Ints,
-    horizon: int,
-    width: int,
-    memory: int,
-    history: int,
-    observations: Floats,
-) -> None:
+def _write_round(observations: Floats, played: Played, horizon: int, width: int, memory: int, history: int) -> None:
+    actions, payoffs, forgone, others, due, round_ = played
     codes = np.empty((_SCALES, due.shape[1]), np.float32)
     for seat in range(len(observations)):
         rows, paid = observations[seat], due[seat]

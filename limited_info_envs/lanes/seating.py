@@ -5,8 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from limited_info_envs.lanes.compiled import Floats, Ints, Mask, kernel
-from limited_info_envs.lanes.streams import Streams
+from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel
+from limited_info_envs.core.streams import Streams
 
 
 class Seating:

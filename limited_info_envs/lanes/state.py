@@ -8,7 +8,7 @@ its payoff type (one-hot, if there are several). Then the share of the match's r
 import numpy as np
 from gymnasium.spaces import Box
 
-from limited_info_envs.lanes.compiled import Floats
+from limited_info_envs.core.compiled import Floats
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.observer import PAYOFF_SCALES, Layout
 

@@ -8,7 +8,7 @@ from gymnasium.wrappers.vector import DictInfoToList, RecordEpisodeStatistics
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import PayoffAssessment, Player, Reinforcement
-from evaluation.recorded import recorded_people
+from evaluation.simulation.recorded import recorded_people
 
 BUSY = {
     "matching": "random",

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from baseline_learners.choice.exponential import exp_of_negative
-from limited_info_envs.lanes.compiled import kernel, lane_array
-from limited_info_envs.lanes.packs import PACK, any_lane, as_float, as_int, larger, packs, smaller, where
-from limited_info_envs.lanes.streams import Streams, next_word, scramble, splitmix64, to_uniform
+from baseline_learners.core.choice.exponential import exp_of_negative
+from limited_info_envs.core.compiled import kernel, lane_array
+from limited_info_envs.core.packs import PACK, any_lane, as_float, as_int, larger, packs, smaller, where
+from limited_info_envs.core.streams import Streams, next_word, scramble, splitmix64, to_uniform
 
 
 @kernel
@@ -90,7 +90,7 @@ def test_lane_arrays_start_on_a_cache_line():
 
 
 def test_editing_a_helper_in_another_file_leaves_no_stale_kernel(tmp_path):
-    header = "from limited_info_envs.lanes.compiled import helper, kernel\n"
+    header = "from limited_info_envs.core.compiled import helper, kernel\n"
     (tmp_path / "user.py").write_text(
         header + "from shared import part\n@kernel\ndef whole(): return part()\nprint(whole())"
     )
@@ -103,7 +103,7 @@ def test_editing_a_helper_in_another_file_leaves_no_stale_kernel(tmp_path):
 def test_kernels_run_where_no_cache_folder_is_writable(tmp_path):
     (blocked := tmp_path / "__pycache__").write_text("a file, so no folder can go here")
     (tmp_path / "user.py").write_text(
-        "from limited_info_envs.lanes.compiled import kernel\n@kernel\ndef one(): return 1\nprint(one())"
+        "from limited_info_envs.core.compiled import kernel\n@kernel\ndef one(): return 1\nprint(one())"
     )
     homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
     assert (

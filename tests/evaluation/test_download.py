@@ -1,5 +1,6 @@
 import gc
 import hashlib
+import re
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -7,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from evaluation.data import download
+from evaluation.data.studies import download
 
 CONTENT = b"a,b\n1,2\n"
 # pooch leaves a failed response open.
@@ -74,4 +75,4 @@ def test_an_interrupted_download_leaves_nothing_and_the_next_succeeds(served, tm
     assert not list((tmp_path / "data/toy/raw").iterdir())
     capsys.readouterr()
     assert download.fetch("toy")[0].read_bytes() == CONTENT  # The third cut is retried at once.
-    assert "8/8 bytes" in capsys.readouterr().err
+    assert re.search("Downloading toy.*100%", capsys.readouterr().err)

@@ -1,8 +1,5 @@
 """All subjects here are simulated."""
 
-import json
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,11 +9,7 @@ import evaluation
 import limited_info_envs as lie
 from baseline_learners import Inertia, PayoffAssessment, Reinforcement
 from evaluation import benchmark, fit, read_choices, simulate_choices
-from evaluation.estimation.bootstrap import resample_counts
-from evaluation.estimation.evolution import search
-from evaluation.estimation.objective import objective_for
-from evaluation.report.stored import as_json
-from evaluation.scores.scoring import scorer_for
+from evaluation.fitting.bootstrap import resample_counts
 from limited_info_envs.solutions import pure_equilibria
 
 ENV = lie.chicken(rounds=20)
@@ -41,13 +34,6 @@ def test_the_likelihood_weighs_decisions_not_units(data):
     assert found.parameters["stay"] == pytest.approx(repeated.mean(), abs=2e-3)
     assert found.log_likelihood == pytest.approx(likelihood, abs=0.01)
     assert (found.aic, found.bic) == pytest.approx(-2 * likelihood + np.array([2, np.log(140)]), abs=0.02)
-
-
-def test_the_benchmarks_shortcut_for_large_data_reaches_the_same_optimum():
-    large = simulate_choices(lie.serial_cost(rounds=60), Reinforcement(precision=0.02, window=3), sessions=100)
-    objective = objective_for(scorer_for(large, "log_loss"), "log_loss", Reinforcement())
-    full, quick = (objective.loss(0, 0, search(objective, 0, sampling)[:, None]) for sampling in (False, True))
-    assert quick == pytest.approx(full, abs=2e-5)
 
 
 def test_the_bootstrap_matches_exact_refits(data):
@@ -180,16 +166,3 @@ def test_recovery():
     assert found.loc["precision", "coverage"] >= 0.6
     confusion = evaluation.recover_models(ENV, [TRUTH, Inertia(stay=0.7)], repeats=2, workers=1)
     np.testing.assert_array_equal(confusion, np.eye(2))
-
-
-def test_a_stored_result_of_format_1_loads(tmp_path):
-    stored = Path(__file__).with_name("simulated_result_v1.json")
-    board, written = evaluation.load_result(stored), json.loads(stored.read_text())
-    again = json.loads(as_json(board))
-    pd.testing.assert_frame_equal(pd.DataFrame(again.pop("leaderboard")), pd.DataFrame(written.pop("leaderboard")))
-    assert again["parameters"] == written["parameters"]
-    board.save(tmp_path)
-    assert repr(evaluation.load_result(tmp_path)) == repr(board)
-    (tmp_path / "result.json").write_text(json.dumps({**written, "format_version": 2}))
-    with pytest.raises(lie.InputError, match="format version 2"):
-        evaluation.load_result(tmp_path)

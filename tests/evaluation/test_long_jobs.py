@@ -1,6 +1,5 @@
 """Clusters, on loopback, and checkpoints. All subjects here are simulated."""
 
-import io
 import json
 import os
 import signal
@@ -23,10 +22,9 @@ from baseline_learners import Reinforcement
 from evaluation.jobs import fingerprint
 from evaluation.jobs.checkpoints import FOLDER_VARIABLE, resumable
 from evaluation.jobs.cluster import on_cluster
-from evaluation.jobs.pieces import read_piece, write_piece
+from evaluation.jobs.pieces import as_piece, read_piece
+from evaluation.jobs.workers import run_jobs
 from evaluation.reproductions import ioannou_romero
-from evaluation.scores.scoring import Evaluation
-from evaluation.workers import run_jobs
 
 ENV = lie.chicken(rounds=30)
 ARGUMENTS = ["benchmark", "mine.csv", "--game", "chicken(rounds=30)", "--learners", "reinforcement,inertia", "--json"]
@@ -82,7 +80,7 @@ def test_a_cluster_gives_the_single_process_result_also_when_a_worker_is_killed(
 def test_jobs_really_run_on_the_cluster(client, command):
     address = client.scheduler.address
     with on_cluster(address):
-        assert os.getpid() not in set(run_jobs([os.getpid] * 4, None, "threads"))
+        assert os.getpid() not in set(run_jobs([os.getpid] * 4, None, prefer="threads"))
     remote = command("simulate", "--runs", 300, "--json", "--scheduler", address)
     assert (
         json.loads(remote.stdout)["frequencies"]
@@ -173,7 +171,7 @@ def test_an_edited_module_of_the_users_changes_the_fingerprint(tmp_path, monkeyp
     assert fingerprint.fingerprints([os.getpid]) != before != [None]
 
 
-def test_damaged_pieces_are_recomputed_and_finished_jobs_leave_none(tmp_path):
+def test_damaged_pieces_are_recomputed_and_finished_jobs_leave_none(tmp_path, caplog):
     job = partial(evaluation.simulate, ENV, "reinforcement", 64, chunk=16, workers=1)
     interrupted(tmp_path, job)
     next(tmp_path.iterdir()).write_bytes(b"PK half")
@@ -181,16 +179,33 @@ def test_damaged_pieces_are_recomputed_and_finished_jobs_leave_none(tmp_path):
     with resumable(tmp_path) as checkpoints:
         assert np.array_equal(job().counts, evaluation.simulate(ENV, "reinforcement", 64).counts)
     assert (checkpoints.reused, [path.name for path in tmp_path.iterdir()]) == (3, ["notes.txt"])
+    assert "cannot be read, so it is computed again" in caplog.text
+
+
+def test_a_job_that_cannot_keep_its_pieces_says_so_once_and_goes_on(command, tmp_path):
+    (tmp_path / "file").touch()
+    done = command("simulate", "--runs", 40_000, **{FOLDER_VARIABLE: str(tmp_path / "file/pieces")})
+    assert (done.returncode, done.stderr.count("This job cannot be resumed")) == (0, 1)
+
+
+def test_a_job_that_cannot_be_described_says_so_and_goes_on(tmp_path, caplog):
+    with resumable(tmp_path):
+        assert list(run_jobs([threading.Lock().locked], 1)) == [False]
+    assert "cannot be resumed" in caplog.text
+
+
+def test_a_result_that_cannot_be_stored_is_an_error(tmp_path):
+    with pytest.raises(TypeError, match="cannot store a set"), resumable(tmp_path):
+        list(run_jobs([set], 1))
 
 
 def test_a_piece_loads_as_it_was_stored():
     result = (
         {"rate": 0.1 + 0.2, 3: None},
         [np.float32(1.5), float("inf")],
-        Evaluation(np.arange(3.0), {"all": np.eye(2)}),
+        {("all", "rate"): np.arange(3.0), "forecasts": {"all": np.eye(2)}},
     )
-    write_piece(file := io.BytesIO(), result)
-    assert repr(read_piece(io.BytesIO(file.getvalue()))) == repr(result)
+    assert repr(read_piece(as_piece(result))) == repr(result)
 
 
 def test_a_request_beyond_memory_is_refused_with_its_size():

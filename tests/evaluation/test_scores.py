@@ -5,7 +5,7 @@ import pytest
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Inertia, ModifiedEWA, PayoffAssessment, Player, Reinforcement
-from evaluation.scores.path import path_scorer
+from evaluation.scores.path import PathMSD
 
 
 def pair(first, second, env, payoffs=None):
@@ -36,8 +36,8 @@ def test_chance_is_one_less_one_over_n():
 def test_msd_against_frequencies_follows_its_formula():
     data = evaluation.load_dataset("selten_chmura", "game 1")
     people, model = np.array([[0.079, 0.921], [0.69, 0.31]]), np.array([[0.2, 0.8], [0.5, 0.5]])
-    scorer, floor = path_scorer(data), 1 - (people**2).sum(axis=1).mean()
-    assert scorer.floor().item() == pytest.approx(floor)
+    scorer, floor = PathMSD.of(data), 1 - (people**2).sum(axis=1).mean()
+    assert scorer.references()["floor"].item() == pytest.approx(floor)
     assert scorer.deviations([model[None, None]]).item() == pytest.approx(
         ((model - people) ** 2).sum(axis=1).mean() + floor
     )

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from evaluation import permutation_test
-from evaluation.statistics import holm, mean_interval
+from evaluation.results.statistics import holm, mean_interval
 
 
 def test_complete_separation_gives_the_smallest_possible_p():

@@ -4,7 +4,7 @@ import pytest
 import evaluation
 from evaluation.data.dataset import MEETING
 from evaluation.data.meetings import computed_payoffs
-from evaluation.scores.path import path_scorer
+from evaluation.scores.path import PathMSD
 from limited_info_envs import InputError
 
 
@@ -24,7 +24,7 @@ def test_payoff_only_chicken(study):
         [0.382, 0.143], abs=5e-4
     )
     assert data.choices["scored"].equals(data.choices["round"] > 1)
-    assert path_scorer(data).floor().mean() == pytest.approx(0.468, abs=0.001)
+    assert PathMSD.of(data).references()["floor"].mean() == pytest.approx(0.468, abs=0.001)
 
 
 def test_step_scores_on_chicken_agree_with_independent_rough_fits(study):

@@ -3,7 +3,7 @@ import pytest
 
 from baseline_learners import make_learner
 from limited_info_envs import Feedback, Seat
-from limited_info_envs.lanes.streams import Streams
+from limited_info_envs.core.streams import Streams
 
 
 @pytest.fixture(scope="session")

@@ -6,14 +6,17 @@ from functools import partial
 
 import numpy as np
 import pytest
+from scipy.optimize import brentq
+from scipy.special import expit
 
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import LEARNERS, Learner, PayoffAssessment, Player, Reinforcement, make_learner
-from baseline_learners.parameters import Scale
+from baseline_learners.core.parameters import Scale
+from baseline_learners.testing import check_learner
+from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.lineup import Lineup
-from limited_info_envs.lanes.streams import Streams
 
 # Agents that train a network first get these checks in tests/rl.
 RULES = [name for name in LEARNERS if not make_learner(name).trains]
@@ -56,6 +59,11 @@ def run(engine, lineup, rounds):
         lineup.learn()
         played.append(engine.actions.tolist())
     return played
+
+
+@every_learner
+def test_it_passes_the_check_that_a_users_learner_gets(name):
+    check_learner(scaled(name, 1, 12), game(name))
 
 
 @every_learner
@@ -111,8 +119,14 @@ def test_a_dominant_action_comes_to_be_preferred_in_gains_and_losses(name, shift
     share = (
         evaluation.simulate(game(name, table, table.T, rounds=300), learner, runs=300).frequencies[-50:, :, best].mean()
     )
-    # Reinforcement cannot go far among losses: with payoffs of -11 and -19 it settles below 19 / 30.
-    assert share == pytest.approx(0.5, abs=0.03) if learner.blind else share > (0.56 if shift else 0.6)
+    if learner.blind:
+        assert share == pytest.approx(0.5, abs=0.03)
+    elif shift and name == "averaged-reinforcement":
+        # Its attractions tend to p_j x the mean payoff of j, so a loss counts less the less often it is taken.
+        gap = lambda p: p * (-10 - p) - (1 - p) * (-18 - p)  # noqa: E731
+        assert share == pytest.approx(brentq(lambda p: expit(learner.precision * gap(p)) - p, 0, 1), abs=0.015)
+    else:
+        assert share > 0.6
 
 
 @every_learner

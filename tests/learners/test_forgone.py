@@ -9,7 +9,7 @@ from scipy.special import softmax
 import baseline_learners as bl
 import evaluation
 import limited_info_envs as lie
-from baseline_learners.forgone.memory import CAPACITY
+from baseline_learners.rules.forgone.memory import CAPACITY
 
 # Action, payoff, what each action would have paid, the other's action.
 ROUNDS = [(0, 8, (8, 4, 2), 0), (1, 2, (6, 2, 4), 0), (2, 6, (0, 8, 6), 1)]

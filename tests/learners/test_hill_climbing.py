@@ -6,7 +6,7 @@ from scipy.special import softmax
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners.hill_climbing import HillClimbing
+from baseline_learners.rules.heuristics.hill_climbing import HillClimbing
 
 NOTHING = dict.fromkeys(("sensitivity", "habit", "inertia", "reaction", "momentum", "climb"), 0)
 EVERYTHING = {

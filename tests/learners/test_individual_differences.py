@@ -7,9 +7,9 @@ from scipy.stats import norm
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Inertia, PayoffAssessment, Reinforcement, make_learner
-from baseline_learners.hill_climbing import HillClimbing
-from baseline_learners.individual_differences import IndividualDifferences, wrapper
-from baseline_learners.individual_differences.population import normal_points
+from baseline_learners.populations.individual_differences import IndividualDifferences
+from baseline_learners.populations.population import Population, normal_points
+from baseline_learners.rules.heuristics.hill_climbing import HillClimbing
 from baseline_learners.testing import check_learner
 from limited_info_envs import Feedback
 
@@ -87,7 +87,7 @@ def test_play_after_a_person_s_history_carries_on_as_that_person(taught):
 
 @pytest.mark.parametrize("settings", [{}, {"pace": (1, 3), "continuation": 0.9}])
 def test_a_simulation_runs_one_type_a_player(monkeypatch, settings):
-    monkeypatch.setattr(wrapper, "Posterior", lambda *_: pytest.fail("all types were run"))
+    monkeypatch.setattr(Population, "mixture", lambda *_: pytest.fail("all types were run"))
     evaluation.simulate(lie.serial_cost(**settings), IndividualDifferences(HillClimbing()), runs=50, workers=1)
 
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from scipy import integrate, special, stats
 
 from baseline_learners import Inertia, ModifiedEWA, PayoffAssessment, Reinforcement
-from baseline_learners.choice.shocks import SHOCK_LAWS
+from baseline_learners.core.choice.shocks import SHOCK_LAWS
 
 # With a window of 2 the similarities are (1, 1/2, 0), then (1/2, 1, 1/2), then (0, 1/2, 1).
 ROUNDS = [(0, 8), (1, 4), (2, -4)]

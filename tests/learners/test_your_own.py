@@ -8,7 +8,7 @@ import pytest
 
 import limited_info_envs as lie
 from baseline_learners import LEARNERS
-from baseline_learners.catalog import describe
+from baseline_learners.core.description import describe
 
 PAGE = Path(__file__).parents[2] / "docs" / "learners"
 

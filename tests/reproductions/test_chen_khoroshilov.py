@@ -1,5 +1,7 @@
 """The reproduction, against exact p-values, an independent simulation's floors, and simulated subjects."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -13,7 +15,7 @@ from evaluation.reproductions.chen_khoroshilov.readings import OURS, READINGS
 from evaluation.reproductions.chen_khoroshilov.results import improved_by_similarity, results
 from evaluation.reproductions.chen_khoroshilov.study import CASE, TREATMENTS, Case, Treatment, published
 from evaluation.reproductions.chen_khoroshilov.subjects import read_subjects, simulated_choices
-from evaluation.scores.path import path_scorer
+from evaluation.scores.path import PathMSD
 
 SERIAL, MEDIAN = Treatment("serial", "SYN_f"), Treatment("median", "omega=2.44")
 
@@ -28,10 +30,8 @@ def test_our_cases_are_those_of_the_published_tables():
 
 def test_every_published_estimate_lies_on_our_grid():
     for case in (case for treatment in TREATMENTS for case in treatment.cases()):
-        grid = procedure.grid_of(case)
-        if case.model == "PA" and case.treatment.game != "median":
-            grid["a"] = np.arange(101)  # Reached in tens and then in ones.
-        assert all(value in grid[symbol] for symbol, value in case.published_symbols().items())
+        grid = case.on_grid()[1]
+        assert all(value in grid[case.names[symbol]] for symbol, value in case.published_symbols().items())
 
 
 def test_three_of_the_papers_claims_do_not_follow_from_its_tables():
@@ -96,14 +96,18 @@ def test_the_command_reports_and_draws(command, tmp_path):
 def test_calibration_tells_simulated_subjects_parameters_from_their_neighbours(simulated_table, case, near):
     env, truth = case.treatment.env, case.published_symbols()
     subjects = simulated_table(env, case.learner(truth), runs=600, seed=7)
-    scorer = path_scorer(evaluation.read_choices(subjects, env, actions="positions"))
-    assert procedure.best_point(case, scorer, near, paper.Settings(groups=2000, workers=1)) == truth
+    data, grid = (
+        evaluation.read_choices(subjects, env, actions="positions"),
+        {case.names[k]: v for k, v in near.items()},
+    )
+    found = evaluation.fit(data, case.on_grid()[0], "path_msd", grid=grid, workers=1).parameters
+    assert found == {case.names[symbol]: value for symbol, value in truth.items()}
 
 
 def test_the_whole_grid_recovers_nine_simulated_pairs():
     subjects = read_subjects(simulated_choices("PA", [SERIAL], seed=0), ["serial"])
-    scorer = path_scorer(subjects.data[SERIAL]).of_units(np.arange(9))
-    found = procedure.calibrate(Case(SERIAL, "PA", 1), scorer, paper.Settings(groups=300, workers=1))
+    scorer = replace(PathMSD.of(subjects.data[SERIAL]), groups=300).of_units(np.arange(9))
+    found = procedure.calibrate(Case(SERIAL, "PA", 1), scorer, paper.Settings(workers=1))
     assert found == {"r": 0.8, "a": pytest.approx(3, abs=1)}
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from baseline_learners.rl.storage import FOLDER_VARIABLE
-from limited_info_envs.lanes.streams import Streams
+from limited_info_envs.core.streams import Streams
 
 
 @pytest.fixture(autouse=True)

@@ -11,13 +11,13 @@ import torch
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import make_learner, rl
+from baseline_learners import LEARNERS, make_learner
 from baseline_learners.rl import storage
 from baseline_learners.rl.family import Family
 from baseline_learners.rl.sb3 import training
 from limited_info_envs import Feedback, Seat
 
-TRAINED = [name for name in rl.LEARNERS if make_learner(rl.LEARNERS[name]).trains]
+TRAINED = [name for name in LEARNERS if make_learner(name).trains]
 FROZEN = [name for name in TRAINED if name != "meta-rl"]
 TINY = {"steps": 300, "seeds": 1}
 

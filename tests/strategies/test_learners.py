@@ -17,7 +17,7 @@ from baseline_learners.strategies import (
     fitness,
 )
 from baseline_learners.strategies.blocks import LENGTH, ROUNDS
-from limited_info_envs.lanes.streams import Streams
+from limited_info_envs.core.streams import Streams
 
 DILEMMA = lie.prisoners_dilemma(feedback="full")
 THREE = {"machines": ["cooperator", "defector", "tit-for-tat"], "timing": "synchronous", "block": 2}

@@ -14,8 +14,8 @@ from stable_baselines3.dqn.policies import DQNPolicy
 from baseline_learners.rl.agent import Agent
 from baseline_learners.rl.network import ACTIVATIONS, Network
 from limited_info_envs import InputError, design_of
-from limited_info_envs.checks import listed
-from limited_info_envs.lanes.compiled import Floats
+from limited_info_envs.core.checks import listed
+from limited_info_envs.core.compiled import Floats
 from limited_info_envs.lanes.observer import Layout
 
 

@@ -7,8 +7,8 @@ import numpy as np
 from baseline_learners.rl.family import Family
 from baseline_learners.rl.sb3.slots import Outcome, SlotVecEnv
 from baseline_learners.rl.views import blank_moments, first_view, next_novice_view
-from limited_info_envs.feedback import Feedback
-from limited_info_envs.lanes.compiled import Floats
+from limited_info_envs.core.compiled import Floats
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.lanes.observer import Layout
 
 # Keeps discounted returns near 1.

@@ -19,9 +19,9 @@ from stable_baselines3.common.callbacks import BaseCallback
 from baseline_learners.rl.sb3.slots import Outcome
 from baseline_learners.rl.sb3.vec_envs import GameVecEnv
 from limited_info_envs import BatchedEnv, InputError
-from limited_info_envs.checks import whole_number
+from limited_info_envs.core.checks import whole_number
+from limited_info_envs.core.compiled import Floats
 from limited_info_envs.faces.actions import action_array
-from limited_info_envs.lanes.compiled import Floats
 
 MAX_TEAMS = 256
 

@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium.spaces import Box, Discrete
 from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
-from limited_info_envs.lanes.compiled import Floats, Mask
+from limited_info_envs.core.compiled import Floats, Mask
 
 Endings = tuple[Mask, Mask, Floats]
 """For each slot: whether its episode ended, whether that was a cut-off, and its last observation."""

@@ -7,12 +7,12 @@ import numpy as np
 
 from baseline_learners.rl.sb3.slots import Outcome, SlotVecEnv
 from limited_info_envs import Design, InputError, SingleAgentVectorEnv, design_of
+from limited_info_envs.core.compiled import Floats
 from limited_info_envs.faces.actions import NOT_RUNNING, action_array
 from limited_info_envs.faces.batched import Step
+from limited_info_envs.faces.opponents import Opponent
 from limited_info_envs.faces.session import Session
-from limited_info_envs.lanes.compiled import Floats
 from limited_info_envs.lanes.observer import Layout
-from limited_info_envs.opponents import Opponent
 
 
 class GameVecEnv(SlotVecEnv):

@@ -9,7 +9,7 @@ import numpy as np
 from baseline_learners.strategies.machines.machine import Machine, letter
 from baseline_learners.strategies.machines.named import name_of
 from baseline_learners.strategies.machines.sets import MachinesLike, listed_machines
-from limited_info_envs.checks import InputError, whole_number
+from limited_info_envs.core.checks import InputError, whole_number
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

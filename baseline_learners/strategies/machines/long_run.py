@@ -5,8 +5,8 @@ import numpy as np
 from baseline_learners.strategies.machines.sets import MachinesLike, machines_for
 from baseline_learners.strategies.machines.tables import Tables, tables_of
 from limited_info_envs import InputError, design_of
-from limited_info_envs.checks import real_number
-from limited_info_envs.lanes.compiled import Doubles, Ints, kernel
+from limited_info_envs.core.checks import real_number
+from limited_info_envs.core.compiled import Doubles, Ints, kernel
 
 MAX_CHAIN_WORK = 10**10
 """Under errors: the sum, over pairs of machines, of the cube of their joint states."""

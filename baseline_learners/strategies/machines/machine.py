@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from limited_info_envs.checks import MAX_ACTIONS, InputError, whole_number
+from limited_info_envs.core.checks import MAX_ACTIONS, InputError, whole_number
 
 MAX_STATES = 1_000
 

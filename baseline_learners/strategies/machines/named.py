@@ -1,7 +1,7 @@
 """The well-known machines. Action 0 cooperates and action 1 defects."""
 
 from baseline_learners.strategies.machines.machine import Machine
-from limited_info_envs.checks import InputError, one_of
+from limited_info_envs.core.checks import InputError, one_of
 
 MACHINES = {
     "cooperator": Machine([0], [[0, 0]]),

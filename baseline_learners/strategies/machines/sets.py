@@ -6,7 +6,7 @@ from itertools import permutations, product
 
 from baseline_learners.strategies.machines.machine import Machine
 from baseline_learners.strategies.machines.named import MachineLike, make_machine
-from limited_info_envs.checks import MAX_ACTIONS, InputError, whole_number
+from limited_info_envs.core.checks import MAX_ACTIONS, InputError, whole_number
 
 Machines = tuple[Machine, ...]
 MachinesLike = Sequence[MachineLike] | MachineLike

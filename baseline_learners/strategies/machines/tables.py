@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baseline_learners.choice.best_reply import choice_or_error, with_error
+from baseline_learners.core.choice.best_reply import choice_or_error, with_error
 from baseline_learners.strategies.machines.sets import Machines
-from limited_info_envs.lanes.compiled import Floats, Ints, Mask, Words, kernel
-from limited_info_envs.lanes.packs import packs, where
+from limited_info_envs.core.compiled import Floats, Ints, Mask, Words, kernel
+from limited_info_envs.core.packs import packs, where
 
 
 class Tables(NamedTuple):

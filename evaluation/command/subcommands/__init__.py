@@ -1,1 +1,1 @@
-"""A module a subcommand, each with a function or a Typer group of its own name."""
+"""A module a subcommand, each with a function of its own name."""

@@ -7,7 +7,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import evaluation
 from evaluation.command import options
+from evaluation.command.long_jobs import long_job
 
 _REPORT_RESAMPLES = 200
 
@@ -33,6 +35,7 @@ def benchmark(
     out: options.Out = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     json: options.Json = False,
     game: options.Game = None,
     columns: options.Columns = None,
@@ -46,30 +49,23 @@ def benchmark(
 
     Without data it uses the built-in selten_chmura. --out writes a report page, tables and figures.
     """
-    from evaluation import load_dataset, validation
     from evaluation.command.arguments import FileOptions, load_data, parse_learners
-    from evaluation.report import files, folder, stored, text
+    from evaluation.comparison.benchmark import DEFAULT_LEARNERS
+    from evaluation.results import files, folder, stored, text
 
-    models = validation.DEFAULT_LEARNERS if learners is None else dict(parse_learners(learners))
+    models = DEFAULT_LEARNERS if learners is None else dict(parse_learners(learners))
     reading = FileOptions(game, columns, actions, roles, payoffs, table, unscored_rounds)
     dataset = load_data(data or ["selten_chmura"], treatment, reading)
     if out is not None:
         folder.check_writable(out, files.FILE_NAMES)
     method: dict[str, Any] = {"hold_out": hold_out, "folds": folds, "scores": scores and scores.split(",")}
     if calibrate_on is not None:
-        method["calibration"] = load_dataset(*calibrate_on.split(":", 1))
+        method["calibration"] = evaluation.load_dataset(*calibrate_on.split(":", 1))
     if bootstrap is None:
         bootstrap = _REPORT_RESAMPLES if out is not None and dataset.frequencies is None else 0
-    board = validation.benchmark(
-        dataset,
-        models,
-        seed,
-        **method,
-        bootstrap=bootstrap,
-        more_feedback=more_feedback,
-        workers=workers,
-        progress=True,
-    )
+    method |= {"bootstrap": bootstrap, "more_feedback": more_feedback}
+    with long_job(scheduler):
+        board = evaluation.benchmark(dataset, models, seed, **method, workers=workers, progress=True)
     board = replace(board, command=shlex.join(["limited-info", *sys.argv[1:]]))
     if json:
         print(stored.as_json(board))

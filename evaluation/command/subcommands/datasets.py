@@ -13,8 +13,8 @@ def datasets(
     json: options.Json = False,
 ) -> None:
     """List the public data sets, or describe one."""
-    from evaluation.data import catalog, download
-    from evaluation.report import text
+    from evaluation.data.studies import catalog, download
+    from evaluation.results import text
 
     if name is None:
         rows = catalog.study_rows()

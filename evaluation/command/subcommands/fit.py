@@ -6,7 +6,9 @@ from typing import Annotated, Any
 
 from typer import Option
 
+import evaluation
 from evaluation.command import options
+from evaluation.command.long_jobs import long_job
 
 _FILES = ("estimates.csv", "estimates.tex", "fit.json")
 
@@ -30,6 +32,7 @@ def fit(
     out: options.Out = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     json: options.Json = False,
     game: options.Game = None,
     columns: options.Columns = None,
@@ -40,10 +43,10 @@ def fit(
     unscored_rounds: options.Unscored = 0,
 ) -> None:
     """Estimate one learner's parameters on all of the data, with standard errors."""
-    from evaluation import fitting
-    from evaluation.command.arguments import FileOptions, load_data, parse_call, parse_learners
-    from evaluation.report import files, folder, latex, stored, tables, text
+    from evaluation.command.arguments import FileOptions, load_data, parse_learners
+    from evaluation.results import files, folder, latex, stored, tables, text
     from limited_info_envs import InputError
+    from limited_info_envs.core.checks import parse_call
 
     if len(models := parse_learners(learner)) != 1:
         raise InputError(f"--learner takes one learner, and benchmark compares several; got {learner!r}")
@@ -53,7 +56,8 @@ def fit(
         folder.check_writable(out, _FILES)
     asked: dict[str, Any] = {"score": score, "by": by, "bootstrap": bootstrap, "more_feedback": more_feedback}
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
-    found = fitting.fit(dataset, models[0][1], seed=seed, **asked, workers=workers, progress=True)
+    with long_job(scheduler):
+        found = evaluation.fit(dataset, models[0][1], seed=seed, **asked, workers=workers, progress=True)
     document = dumps({"data": dataset.name, "learner": models[0][0], "seed": seed, **stored.fit_record(found)})
     if json:
         print(document)

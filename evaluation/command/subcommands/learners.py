@@ -16,7 +16,7 @@ def learners(
     from rich.console import Console
 
     from baseline_learners import LEARNERS
-    from baseline_learners.catalog import describe
+    from baseline_learners.core.description import describe
 
     entries = [describe(name) for name in names or LEARNERS]
     if json:

@@ -5,7 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import evaluation
 from evaluation.command import options
+from evaluation.command.long_jobs import long_job
 
 _ROUNDS_SHOWN = 10
 _FILE = "frequencies.csv"
@@ -20,6 +22,7 @@ def simulate(
     out: Annotated[Path | None, Option(metavar="DIR", help="Write every round's shares into this folder.")] = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
+    scheduler: options.Scheduler = None,
     json: Annotated[bool, Option("--json", help="Print one JSON object instead of a table.")] = False,
 ) -> None:
     """Let learners play a game many times, and show what they choose."""
@@ -27,14 +30,15 @@ def simulate(
 
     import numpy as np
 
-    from evaluation import simulation
-    from evaluation.command.arguments import parse_game, parse_learners
-    from evaluation.report.folder import check_writable, write_files
+    from evaluation.command.arguments import parse_learners
+    from evaluation.results.folder import check_writable, write_files
+    from limited_info_envs import make
 
-    env, models = parse_game(game), [learner for _, learner in parse_learners(learners)]
+    env, models = make(game), [learner for _, learner in parse_learners(learners)]
     if out is not None:
         check_writable(out, [_FILE])
-    shares = simulation.simulate(env, models, runs, seed, workers).frequencies
+    with long_job(scheduler):
+        shares = evaluation.simulate(env, models, runs, seed, workers).frequencies
     if json:
         facts = {"format_version": 1, "game": game, "learners": list(map(repr, models)), "runs": runs, "seed": seed}
         print(dumps({**facts, "frequencies": shares.tolist()}))

@@ -5,22 +5,11 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
+from evaluation.data.dataset import COLUMNS
 from limited_info_envs import InputError
-from limited_info_envs.checks import known_names, listed
+from limited_info_envs.core.checks import known_names, listed
 
-STANDARD = (
-    "session",
-    "group",
-    "subject",
-    "role",
-    "round",
-    "action",
-    "payoff",
-    "treatment",
-    "episode",
-    "match",
-    "scored",
-)
+STANDARD = [name for name in COLUMNS if name != "unit"]
 HEADER_LINES = 50
 """How far down a header may be."""
 

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-from evaluation.data import cells
+from evaluation.data.files import cells
 from evaluation.data.files.columns import Extract, column_key, require_action, select_columns
 from limited_info_envs import InputError
-from limited_info_envs.checks import listed, one_of
+from limited_info_envs.core.checks import listed, one_of
 
 PERSON = "participant.code"
 _USUAL = {

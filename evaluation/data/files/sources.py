@@ -8,15 +8,14 @@ from pathlib import Path
 
 import pandas as pd
 
-from evaluation.data import cells
 from evaluation.data.dataset import UNNAMED
-from evaluation.data.delimited import read_cells, reading
-from evaluation.data.files import otree, ztree
+from evaluation.data.files import cells, otree, ztree
 from evaluation.data.files.columns import STANDARD, Extract, column_key, select_columns
+from evaluation.data.files.delimited import read_cells, reading
 from evaluation.data.files.stata import read_stata
 from evaluation.data.files.workbook import find_table, read_sheets
 from limited_info_envs import InputError
-from limited_info_envs.checks import listed
+from limited_info_envs.core.checks import listed
 
 File = str | os.PathLike[str]
 Source = File | Sequence[File] | pd.DataFrame

@@ -9,7 +9,7 @@ import pandas as pd
 
 from evaluation.data.files.columns import HEADER_LINES, header_score
 from limited_info_envs import InputError
-from limited_info_envs.checks import listed, one_of
+from limited_info_envs.core.checks import listed, one_of
 
 MAX_UNPACKED_BYTES = 2**30
 

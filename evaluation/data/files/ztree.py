@@ -7,7 +7,7 @@ import pandas as pd
 
 from evaluation.data.files.columns import Extract, column_key, require_action, select_columns
 from limited_info_envs import InputError
-from limited_info_envs.checks import listed, one_of
+from limited_info_envs.core.checks import listed, one_of
 
 _STAMP = re.compile(r"\d{6}_\d{4}")
 _USUAL = {

@@ -5,8 +5,8 @@ from pathlib import Path
 import pandas as pd
 
 from evaluation.data.dataset import Dataset, in_standard_form
-from evaluation.data.download import fetch
 from evaluation.data.meetings import computed_payoffs
+from evaluation.data.studies.download import fetch
 from limited_info_envs import Design, battle_of_the_sexes
 
 _FIELDS = {0: "round", 2: "high_side", 3: "subject", 5: "y", 7: "points"}

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evaluation.data.dataset import Dataset, in_standard_form
-from evaluation.data.download import fetch
+from evaluation.data.studies.download import fetch
 from limited_info_envs import matrix_game
 
 _PAYOFFS = ((0, 0), (1, -1))

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evaluation.data.dataset import Dataset, in_standard_form
-from evaluation.data.download import fetch
+from evaluation.data.studies.download import fetch
 from limited_info_envs import matrix_game
 
 _INSPECTOR, _INSPECTED = ((12, 11), (3, 14)), ((2, 10), (16, 14))

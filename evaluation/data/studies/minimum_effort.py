@@ -3,8 +3,8 @@
 import pandas as pd
 
 from evaluation.data.dataset import Dataset, in_standard_form
-from evaluation.data.download import fetch
 from evaluation.data.meetings import computed_payoffs
+from evaluation.data.studies.download import fetch
 from limited_info_envs import minimum_effort
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from evaluation.data.dataset import Dataset, in_standard_form
-from evaluation.data.download import fetch
+from evaluation.data.studies.download import fetch
 from limited_info_envs import Seat
 
 # People saw the arms in a row in every condition, so all three are ordered. Whether that helps is for the fit to say.

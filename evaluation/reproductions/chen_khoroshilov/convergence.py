@@ -6,7 +6,7 @@ import pandas as pd
 import limited_info_envs as lie
 from baseline_learners import Cross, Learner
 from evaluation.reproductions.chen_khoroshilov.study import Case, Treatment
-from evaluation.simulation import simulate
+from evaluation.simulation.runs import simulate
 
 TREATMENT = Treatment("median", "omega=2.44")
 NEAR = 0.06

@@ -1,6 +1,5 @@
 """The paper's Figures 1-6: the mean choice in each round, one standard deviation either side, and the equilibria."""
 
-import io
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -12,8 +11,8 @@ from evaluation.reproductions.chen_khoroshilov.floors import Play
 from evaluation.reproductions.chen_khoroshilov.readings import LOWER_START, OURS
 from evaluation.reproductions.chen_khoroshilov.study import MAIN_MODELS, TREATMENTS, Case, Treatment
 from evaluation.reproductions.chen_khoroshilov.subjects import Subjects
-from evaluation.scores.path import path_scorer
-from limited_info_envs.lanes.compiled import Doubles
+from evaluation.scores.targets import targets_of
+from limited_info_envs.core.compiled import Doubles
 from limited_info_envs.solutions import pure_equilibria, stackelberg_outcomes
 
 _TITLES = {"serial": "serial cost sharing", "average": "average cost pricing"}
@@ -38,15 +37,12 @@ class Drawing(NamedTuple):
     title: str
     rows: Sequence[Sequence[Panel]]
 
-    def png(self) -> bytes:
+    def figure(self) -> Figure:
         height, width = len(self.rows), len(self.rows[0])
         figure = Figure(figsize=(10, 1.1 + 2.1 * height), layout="constrained")
         for position, panel in enumerate((panel for row in self.rows for panel in row), start=1):
-            axes, path, labels = (
-                figure.add_subplot(height, width, position),
-                panel.path(),
-                panel.treatment.env.game.labels,
-            )
+            axes, path = figure.add_subplot(height, width, position), panel.path()
+            labels = panel.treatment.env.game.labels
             band = path["mean"] - path["deviation"], path["mean"] + path["deviation"]
             axes.fill_between(path["round"], *band, alpha=0.25, linewidth=0, label="one standard deviation")
             axes.plot(path["round"], path["mean"], label="mean")
@@ -64,8 +60,7 @@ class Drawing(NamedTuple):
             axes.set_xlabel("round")
         for axes in figure.axes[::width]:
             axes.set_ylabel("choice" if self.rows[0][0].treatment.game == "median" else "demand")
-        figure.savefig(picture := io.BytesIO(), format="png", dpi=110)
-        return picture.getvalue()
+        return figure
 
     def table(self) -> pd.DataFrame:
         paths = [panel.path().assign(figure=self.number, panel=panel.title) for row in self.rows for panel in row]
@@ -76,7 +71,7 @@ def observed_drawings(subjects: Subjects) -> Iterator[Drawing]:
     """Figures 1 and 2."""
     for number, (game, title) in enumerate(_TITLES.items(), start=1):
         rows = [
-            _by_type(treatment.name, treatment, path_scorer(data).targets[0].observed())
+            _by_type(treatment.name, treatment, targets_of(data)[0].observed())
             for treatment, data in subjects.data.items()
             if treatment.game == game
         ]

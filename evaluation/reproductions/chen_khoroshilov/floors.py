@@ -11,13 +11,12 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from evaluation.progress import with_progress
+from evaluation.jobs.workers import run_jobs
 from evaluation.reproductions.chen_khoroshilov.readings import LOWER_START, OURS, READINGS, Reading
 from evaluation.reproductions.chen_khoroshilov.settings import Settings
 from evaluation.reproductions.chen_khoroshilov.study import CASE, TREATMENTS, Case, published
-from evaluation.simulation import simulate
-from evaluation.workers import run_jobs
-from limited_info_envs.lanes.compiled import Doubles
+from evaluation.simulation.runs import simulate
+from limited_info_envs.core.compiled import Doubles
 
 MARGIN = 0.01
 """By how much the floors of two simulations of 10,000 groups can differ."""
@@ -30,7 +29,7 @@ def play_all(settings: Settings) -> Play:
     cases = [case for treatment in settings.treatments for case in treatment.cases()]
     wanted = [(reading, case) for reading in READINGS for case in cases if reading.applies(case)]
     jobs = [partial(play, reading, case, settings.groups, settings.seed) for reading, case in wanted]
-    shares = with_progress(run_jobs(jobs, settings.workers, "threads"), len(jobs), "Simulating", settings.progress)
+    shares = run_jobs(jobs, settings.workers, "Simulating" * settings.progress, "threads")
     return dict(zip(wanted, shares, strict=True))
 
 

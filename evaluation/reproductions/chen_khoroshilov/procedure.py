@@ -1,25 +1,21 @@
 """The paper's procedure: calibrate each model on a grid, then validate it on the other units."""
 
-from collections.abc import Iterator, Mapping
-from functools import partial
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
 import pandas as pd
 
-from evaluation.progress import with_progress
+from evaluation.fitting.grid import best_points, grid_jobs, on_grid
+from evaluation.fitting.objective import Objective
+from evaluation.jobs.workers import run_jobs
 from evaluation.reproductions.chen_khoroshilov.settings import Settings
-from evaluation.reproductions.chen_khoroshilov.study import CASE, SYMBOLS, Case, Treatment
+from evaluation.reproductions.chen_khoroshilov.study import CASE, SYMBOLS, Case
 from evaluation.reproductions.chen_khoroshilov.subjects import Subjects
-from evaluation.scores.path import PathScorer, path_scorer
-from evaluation.workers import run_jobs
-from limited_info_envs.lanes.compiled import Doubles
+from evaluation.scores.path import PathMSD
+from evaluation.scores.score import Score
 
 CALIBRATION_UNITS = {"serial": 9, "average": 9, "median": 2}
-_GROUPS_A_JOB = 100_000
-
-Grid = dict[str, Doubles]
-"""The values that each symbol takes."""
 
 
 class Estimates(NamedTuple):
@@ -28,53 +24,27 @@ class Estimates(NamedTuple):
     """Both have the columns of the published tables."""
 
 
-def grid_of(case: Case) -> Grid:
-    tenths, median = np.arange(11) / 10, case.treatment.game == "median"
-    precisions = np.arange(1, 16) / 10 if median else np.arange(1, 11) / 1000
-    if case.model == "EWA":
-        return {"delta": tenths, "rho": tenths, "lambda": precisions}
-    if case.model == "RL":
-        return {"r": tenths, "lambda": precisions}
-    if case.model == "PA":
-        return {"r": tenths, "a": np.arange(1, 11) / 50 if median else np.arange(0.0, 101, 10)}
-    return {"r": tenths, "a": np.arange(1.0, 11)}
-
-
-def calibrate(case: Case, scorer: PathScorer, settings: Settings) -> dict[str, float]:
-    """The point of the paper's grid with the least mean MSD. Uniform shocks are sought in tens, and then in ones."""
-    grid = grid_of(case)
-    best = best_point(case, scorer, grid, settings)
-    if case.model == "PA" and case.treatment.game != "median":
-        ones = np.arange(max(best["a"] - 9, 0), min(best["a"] + 9, 100) + 1)
-        return best_point(case, scorer, {**grid, "a": ones}, settings)
-    return best
-
-
-def best_point(case: Case, scorer: PathScorer, grid: Grid, settings: Settings) -> dict[str, float]:
-    """All points meet the same random numbers."""
-    points = np.reshape(np.meshgrid(*grid.values(), indexing="ij"), (len(grid), -1))
-    size = max(_GROUPS_A_JOB // settings.groups, 1)
-    blocks = [
-        dict(zip(grid, points[:, first : first + size], strict=True)) for first in range(0, points.shape[1], size)
-    ]
-    jobs = [partial(_scores, case, scorer, block, settings.groups, settings.seed) for block in blocks]
-    by_unit = with_progress(run_jobs(jobs, settings.workers, "threads"), len(jobs), f"{case!s:<32}", settings.progress)
-    return dict(zip(grid, points[:, np.concatenate(list(by_unit)).mean(axis=1).argmin()].tolist(), strict=True))
+def calibrate(case: Case, score: Score, settings: Settings) -> dict[str, float]:
+    """The point of the paper's grid with the least mean MSD, by symbol."""
+    learner, axes = case.on_grid()
+    jobs = grid_jobs(on_grid(Objective.of(score, learner), axes), axes, 0, settings.seed)
+    results = run_jobs(jobs, settings.workers, f"{case!s:<32}" * settings.progress, "threads")
+    best = dict(zip(axes, best_points(list(results))[:, 0].tolist(), strict=True))
+    return {symbol: best[name] for symbol, name in case.names.items()}
 
 
 def estimate(subjects: Subjects, settings: Settings) -> Estimates:
     """Units are numbered from 1 in the order of `Dataset.units`, and the first ones calibrate."""
-    scorers = {treatment: path_scorer(data) for treatment, data in subjects.data.items()}
     found: dict[Case, dict[str, float]] = {}
     scores = []
-    for treatment, scorer in scorers.items():
-        calibrating = np.arange(min(_calibration_units(treatment), len(subjects.data[treatment].units)))
+    for treatment, data in subjects.data.items():
+        score = replace(PathMSD.of(data), groups=settings.groups)
+        calibrating = score.units[: 0 if treatment.rematched else CALIBRATION_UNITS[treatment.game]]
         for case in treatment.cases():
             if calibrating.size:
-                found[case] = calibrate(case, scorer.of_units(calibrating), settings)
-            point = {name: np.array([x]) for name, x in found[case._replace(treatment=treatment.calibrated_on)].items()}
-            # Fresh draws: those of the search would flatter the point that they favoured.
-            for unit, msd in enumerate(_scores(case, scorer, point, settings.groups, settings.seed + 1)[0]):
+                found[case] = calibrate(case, score.of_units(calibrating), settings)
+            learner = case.learner(found[case._replace(treatment=treatment.calibrated_on)])
+            for unit, msd in enumerate(score.evaluate([learner], settings.seed)["by_unit"]):
                 split = "calibration" if unit < calibrating.size else "validation"
                 scores.append(
                     {"table": case.table(split), **case.columns, "split": split, "unit": unit + 1, "msd": msd}
@@ -93,13 +63,3 @@ def paper_tables(estimates: Estimates) -> Iterator[tuple[str, pd.DataFrame]]:
         found = parameters[parameters["table"] == number].set_index("column")[SYMBOLS].T.dropna(how="all")
         table = pd.concat([by_unit, by_unit.mean().to_frame("mean").T, *([found] if found.size else [])])
         yield str(number), table.round(3).rename_axis(index="unit", columns=None).reset_index()
-
-
-def _calibration_units(treatment: Treatment) -> int:
-    return 0 if treatment.rematched else CALIBRATION_UNITS[treatment.game]
-
-
-def _scores(case: Case, scorer: PathScorer, points: Mapping[str, Doubles], groups: int, seed: int) -> Doubles:
-    """MSD (point, unit)."""
-    count = len(next(iter(points.values())))
-    return scorer.deviations(scorer.forecasts(case.learner(points), count, groups, seed))

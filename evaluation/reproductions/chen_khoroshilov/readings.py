@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from baseline_learners import Learner, ModifiedEWA
-from baseline_learners.similarity import similarity
+from baseline_learners.core.similarity import similarity
 from evaluation.reproductions.chen_khoroshilov.study import Case
 from limited_info_envs import Feedback
-from limited_info_envs.lanes.compiled import Floats, Ints, kernel
-from limited_info_envs.lanes.packs import packs
+from limited_info_envs.core.compiled import Floats, Ints, kernel
+from limited_info_envs.core.packs import packs
 
 
 class PrintedWeightEWA(ModifiedEWA):

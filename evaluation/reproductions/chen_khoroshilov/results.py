@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from evaluation.reproductions.chen_khoroshilov.study import MAIN_MODELS, TREATMENTS
-from evaluation.statistics import permutation_test
+from evaluation.results.statistics import permutation_test
 
 LEVEL = 0.1
 """The paper's level of significance."""

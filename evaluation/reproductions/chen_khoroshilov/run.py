@@ -6,8 +6,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from evaluation.report.files import as_csv
-from evaluation.report.folder import write_files
 from evaluation.reproductions.chen_khoroshilov import floors, procedure, report
 from evaluation.reproductions.chen_khoroshilov.convergence import convergence
 from evaluation.reproductions.chen_khoroshilov.figures import Drawing, observed_drawings, simulated_drawings
@@ -15,7 +13,10 @@ from evaluation.reproductions.chen_khoroshilov.results import results
 from evaluation.reproductions.chen_khoroshilov.settings import AS_PUBLISHED, Settings
 from evaluation.reproductions.chen_khoroshilov.study import MAIN_MODELS, published
 from evaluation.reproductions.chen_khoroshilov.subjects import read_subjects, simulated_choices
-from limited_info_envs.checks import one_of
+from evaluation.results.files import as_csv
+from evaluation.results.folder import write_files
+from evaluation.results.plot import rendered
+from limited_info_envs.core.checks import one_of
 
 _NUMERALS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"]
 _TABLES = ["results", "floors", "readings", "cross", "paths", "parameters", "scores", "units", "simulated-choices"]
@@ -41,7 +42,7 @@ class Reproduction:
         files = {
             "report.txt": f"{self.text}\n".encode(),
             **{f"{name}.csv": as_csv(table.round(6)) for name, table in (self.tables | paths).items()},
-            **{f"figure-{each.number}.png": each.png() for each in self.drawings},
+            **{f"figure-{each.number}.png": rendered(each.figure(), "png") for each in self.drawings},
         }
         return write_files(Path(folder), files)
 

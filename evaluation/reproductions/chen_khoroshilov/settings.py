@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evaluation.jobs.workers import worker_count
 from evaluation.reproductions.chen_khoroshilov.study import GAMES, TREATMENTS, Treatment
-from evaluation.workers import worker_count
-from limited_info_envs.checks import InputError, listed, one_of, whole_number
+from limited_info_envs.core.checks import InputError, listed, one_of, whole_number
 
 MAX_GROUPS = 1_000_000
 

@@ -9,6 +9,8 @@ import pandas as pd
 
 import limited_info_envs as lie
 from baseline_learners import Learner, ModifiedEWA, PayoffAssessment, Reinforcement
+from evaluation.fitting.grid import papers_grid
+from limited_info_envs.core.compiled import Doubles
 
 CITATION = 'Yan Chen and Yuri Khoroshilov (2002), "Learning Under Limited Information"'
 GAMES = ("serial", "average", "median")
@@ -20,6 +22,10 @@ CASE = ["game", "treatment", "model", "window"]
 
 _MEDIAN_ROUNDS = {2.44: 75, 2.47: 40, 3.85: 75, 3.87: 40}
 _PAIRS_A_SESSION = 6
+_NAMES = {
+    "RL": {"r": "discount", "lambda": "precision"},
+    "EWA": {"delta": "delta", "rho": "rho", "lambda": "precision"},
+}
 
 
 class Treatment(NamedTuple):
@@ -86,16 +92,21 @@ class Case(NamedTuple):
             pair = ("I", "II") if self.treatment.game == "serial" else ("V", "VI")
         return pair[split == "validation"]
 
+    @property
+    def names(self) -> dict[str, str]:
+        """The model's parameter for each of the paper's `SYMBOLS` that it has."""
+        return _NAMES.get(self.model, {"r": "rate", "a": "noise"})
+
+    def on_grid(self) -> tuple[Learner, dict[str, Doubles]]:
+        """The model with what the paper holds fixed, and the values that it tries for the rest."""
+        rule = {"RL": Reinforcement(), "EWA": ModifiedEWA()}.get(self.model) or PayoffAssessment(
+            shock=SHOCKS[self.model]
+        )
+        return papers_grid(rule.replace(window=self.window), {self.treatment.env.design.name})
+
     def learner(self, symbols: Mapping[str, Any]) -> Learner:
         """The model with these values of the paper's `SYMBOLS`."""
-        initial, alpha = (0.5, 0.5) if self.treatment.game == "median" else (200, 0.75)
-        common: dict[str, Any] = {"initial": initial, "window": self.window}
-        if self.model == "RL":
-            return Reinforcement(discount=symbols["r"], precision=symbols["lambda"], **common)
-        if self.model == "EWA":
-            weights = {"delta": symbols["delta"], "rho": symbols["rho"], "alpha": alpha}
-            return ModifiedEWA(precision=symbols["lambda"], **weights, **common)
-        return PayoffAssessment(rate=symbols["r"], noise=symbols["a"], shock=SHOCKS[self.model], **common)
+        return self.on_grid()[0].replace(**{name: symbols[symbol] for symbol, name in self.names.items()})
 
     def published_symbols(self) -> dict[str, float]:
         game, name = self.treatment.calibrated_on

@@ -8,11 +8,11 @@ import numpy as np
 import pandas as pd
 
 from evaluation.data.dataset import UNNAMED, Dataset
-from evaluation.data.delimited import read_delimited
-from evaluation.data.own_data import read_choices
+from evaluation.data.files.choices import read_choices
+from evaluation.data.files.delimited import read_delimited
 from evaluation.reproductions.chen_khoroshilov.study import TREATMENTS, Case, Treatment, published
-from evaluation.simulation import simulate
-from limited_info_envs.checks import InputError, listed, one_of
+from evaluation.simulation.subjects import simulate_choices
+from limited_info_envs.core.checks import InputError, listed, one_of
 
 _COLUMNS = ["treatment", "session", "group", "subject", "role", "round", "action", "payoff", "source"]
 
@@ -59,26 +59,12 @@ def simulated_choices(model: str, treatments: Sequence[Treatment], seed: int) ->
     tables = []
     for number, treatment in enumerate(treatments):
         case, env = Case(treatment, model, 6 if treatment.game == "median" else 1), treatment.env
-        runs, own_seed = (
+        sessions, own_seed = (
             len(units.get_group(tuple(treatment))),
             np.random.SeedSequence([seed, number]).generate_state(1),
         )
-        played = simulate(env, case.learner(case.published_symbols()), runs, int(own_seed[0]), 1, trajectories=True)
-        assert played.actions is not None
-        assert played.payoffs is not None
-        step, agent, run = np.indices(played.actions.shape).reshape(3, -1)
-        group, role = np.divmod(agent, env.game.players)
-        columns = [
-            str(treatment),
-            run + 1,
-            # A simulation does not keep who met whom, and path scores do not need it.
-            agent if treatment.rematched else group,
-            agent,
-            role * (env.game.role_count > 1),
-            step + 1,
-            np.array(env.game.labels[0])[played.actions.ravel()],
-            played.payoffs.ravel().astype(float).round(4),
-            f"simulated {model} subjects",
-        ]
-        tables.append(pd.DataFrame(dict(zip(_COLUMNS, columns, strict=True))))
+        rows = simulate_choices(env, case.learner(case.published_symbols()), sessions, int(own_seed[0])).choices
+        rows = rows.assign(action=np.take(env.game.labels[0], rows["action"]), payoff=rows["payoff"].round(4))
+        rows = rows.assign(treatment=str(treatment), session=rows["session"] + 1, source=f"simulated {model} subjects")
+        tables.append(rows[_COLUMNS])
     return pd.concat(tables, ignore_index=True)

@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from limited_info_envs.checks import InputError, real_array, real_number
+from limited_info_envs.core.checks import InputError, real_array, real_number
 
 STEP = 0.5
 """For the paper's payoffs, which run from 0 to 4."""

@@ -7,16 +7,15 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
+from evaluation.comparison.splits import held_out_units
 from evaluation.data.dataset import Dataset
-from evaluation.progress import with_progress
+from evaluation.jobs.workers import run_jobs
 from evaluation.reproductions.ioannou_romero.distance import payoff_shares
 from evaluation.reproductions.ioannou_romero.paper import MODELS, TOP_PAYOFF, VERSIONS, experiment, learner_of
 from evaluation.reproductions.ioannou_romero.people import pairs_of
-from evaluation.splits import held_out_units
-from evaluation.workers import run_jobs
 from limited_info_envs import Design, matrix_game
-from limited_info_envs.lanes.compiled import Doubles, Indices
-from limited_info_envs.lanes.streams import resolve_seed
+from limited_info_envs.core.compiled import Doubles, Indices
+from limited_info_envs.core.streams import resolve_seed
 
 ENOUGH_UNITS = 10
 """With fewer independent units, resampling them says little, and no interval is given."""
@@ -53,7 +52,7 @@ def held_out_distances(
     cases = list(product(models, VERSIONS))
     settings = [(*case, *setting) for case in cases for setting in _grid(*case)]
     jobs = [partial(_simulate, design, *setting, pairs, seed) for setting in settings]
-    simulated = list(with_progress(run_jobs(jobs, workers, prefer="processes"), len(jobs), data.name, progress))
+    simulated = list(run_jobs(jobs, workers, data.name * progress))
 
     units = range(len(data.units))
     samples = [*simulated, *(people.payoffs[:, people.unit == unit] for unit in units)]

@@ -6,12 +6,12 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluation.data.dataset import COLUMNS, Dataset, checked_dataset
-from evaluation.data.delimited import read_delimited
-from evaluation.data.own_data import read_choices
+from evaluation.data.files.choices import read_choices
+from evaluation.data.files.delimited import read_delimited
 from evaluation.reproductions.ioannou_romero.paper import GAMES
 from limited_info_envs import Design, InputError
-from limited_info_envs.checks import listed, one_of
-from limited_info_envs.lanes.compiled import Doubles, Indices
+from limited_info_envs.core.checks import listed, one_of
+from limited_info_envs.core.compiled import Doubles, Indices
 
 
 class Pairs(NamedTuple):

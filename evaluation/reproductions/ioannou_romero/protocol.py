@@ -6,19 +6,22 @@ from typing import Any
 
 import numpy as np
 
-from baseline_learners.learner import Learner
-from baseline_learners.registry import LearnerLike, make_learner
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.strategies import Machine, StrategyLearner
 from limited_info_envs import Design, Feedback, InputError, design_of
-from limited_info_envs.checks import MAX_PLAYERS, MAX_ROUNDS, real_number, whole_number
-from limited_info_envs.lanes.compiled import Doubles, Floats, Indices, Ints, kernel, lane_array
+from limited_info_envs.core.checks import MAX_PLAYERS, MAX_ROUNDS, real_number, whole_number
+from limited_info_envs.core.compiled import Doubles, Indices, Ints, lane_array
+from limited_info_envs.core.streams import Streams, resolve_seed
 from limited_info_envs.lanes.engine import Engine
-from limited_info_envs.lanes.streams import Streams, resolve_seed
+from limited_info_envs.lanes.seating import Seating
 
 MAX_PAIRS = 100_000
 MAX_KEPT_ACTIONS = 2**28
 STRETCH = 100
 """The rounds over which a pair's payoffs are averaged, to see whether they have settled."""
+_SEATING = 3
+"""The purpose of the random streams that seat players. The engine and the two roles have the ones below it."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,14 +92,14 @@ def two_phases(
     for _ in range(first_phase.matches):
         lab.rematch()
         settled.append(lab.play_until_settled(first_phase))
-    if first_phase.new_partners or not first_phase.matches:
+    if first_phase.new_partners and first_phase.matches:
         lab.rematch()
     actions, payoffs = lab.play_experiment()
     machines = lab.machines()
     return Experiment(
         actions[..., :pairs],
         payoffs[:, :pairs],
-        np.arange(pairs) // size,
+        np.arange(pairs) % math.ceil(pairs / size),
         float(np.mean(settled)) if settled else math.nan,
         machines and machines[:pairs],
     )
@@ -111,8 +114,7 @@ class _Lab:
         # The lab itself tells players what their partner did, and learners over machines need no more.
         shown = design.with_protocol(feedback="own" if isinstance(learner, StrategyLearner) else "forgone")
         self._engine = Engine(shown, Streams(seed, np.arange(pairs)))
-        self._random, self._size = np.random.default_rng(seed), size
-        self._seated = np.arange(2 * pairs).reshape(2, pairs)
+        self._seating = Seating(2, len(seats), size, Streams(seed, np.arange(populations), _SEATING))
         self._choices, self._playing = lane_array(2 * pairs, np.int32), np.ones(2 * pairs, np.bool_)
         self._news = Feedback(
             lane_array(2 * pairs, np.int32),
@@ -128,16 +130,11 @@ class _Lab:
         ]
 
     def rematch(self) -> None:
-        by_population = self._seated.reshape(2, -1, self._size)
-        if len(self._roles) == 1:
-            mixed = self._random.permuted(np.hstack(list(by_population)), axis=1)
-            by_population[:] = np.hsplit(mixed, 2)
-        else:
-            by_population[:] = self._random.permuted(by_population, axis=2)
+        self._seating.shuffle(np.ones(self._seating.occupant.shape[1], np.bool_))
 
     def play_until_settled(self, phase: FirstPhase) -> float:
         """One match. Pairs that have parted wait for the rest. Returns the share that settled."""
-        totals, before = np.zeros(self._seated.shape, np.float32), np.full(self._seated.shape, np.inf)
+        totals, before = np.zeros_like(self._engine.payoffs), np.full(self._engine.payoffs.shape, np.inf)
         calm = np.zeros(self._engine.lanes, np.int64)
         self._playing[:] = self._all_playing = True
         for round_ in range(1, phase.longest + 1):
@@ -149,7 +146,9 @@ class _Lab:
             means, totals = totals / STRETCH, np.zeros_like(totals)
             steady = np.hypot(*(means - before)) <= phase.tolerance * (1 + 1e-3)  # Float32 can land just above.
             calm, before = np.where(steady | (calm >= phase.calm), calm + 1, 0), means
-            self._news.match_over[self._seated] = (calm >= phase.calm) | (round_ == phase.longest)
+            self._seating.to_players(
+                np.tile((calm >= phase.calm) | (round_ == phase.longest), (2, 1)), self._news.match_over
+            )
             self._learn()
             self._playing &= ~self._news.match_over
             self._news.match_over[:], self._all_playing = False, bool(self._playing.all())
@@ -176,17 +175,24 @@ class _Lab:
             if isinstance(learner, StrategyLearner)
             for machine in learner.in_use
         ]
-        return [(in_use[first], in_use[second]) for first, second in self._seated.T] if in_use else None
+        self._seating.to_places(np.arange(len(self._choices)), seated := np.empty(self._engine.actions.shape, int))
+        return [(in_use[first], in_use[second]) for first, second in seated.T] if in_use else None
 
     def _step(self) -> None:
         engine, news = self._engine, self._news
         for learner, players in self._roles:
             learner.choose(self._choices[players])
-        _take_seats(self._seated, self._choices, engine.choices)
+        self._seating.to_places(self._choices, engine.choices)
         engine.step()
-        _report(self._seated, engine.actions, engine.payoffs, news.action, news.payoff, news.others)
+        for by_place, by_player in (
+            (engine.actions, news.action),
+            (engine.payoffs, news.payoff),
+            (engine.actions[::-1].copy(), news.others),
+        ):
+            self._seating.to_players(by_place, by_player)
         if news.forgone.size:
-            news.forgone[:, self._seated] = engine.forgone.swapaxes(0, 1)
+            self._seating.to_players(engine.forgone, by_seat := np.empty_like(engine.forgone))
+            news.forgone[:] = np.hstack(list(by_seat))
 
     def _learn(self) -> None:
         news = self._news
@@ -201,19 +207,3 @@ class _Lab:
 def _part(news: Feedback, players: slice, actions: int) -> Feedback:
     arrays: tuple[Any, ...] = news.action, news.payoff, news.match_over, news.forgone[:actions], news.others
     return Feedback(*(np.ascontiguousarray(each[..., players]) for each in arrays))
-
-
-@kernel
-def _take_seats(seated: Indices, by_player: Ints, by_seat: Ints) -> None:
-    for seat in range(2):
-        for pair in range(seated.shape[1]):
-            by_seat[seat, pair] = by_player[np.uint64(seated[seat, pair])]
-
-
-@kernel
-def _report(seated: Indices, actions: Ints, payoffs: Floats, action: Ints, payoff: Floats, others: Ints) -> None:
-    for seat in range(2):
-        for pair in range(seated.shape[1]):
-            player = np.uint64(seated[seat, pair])
-            action[player], payoff[player] = actions[seat, pair], payoffs[seat, pair]
-            others[0, player] = actions[1 - seat, pair]

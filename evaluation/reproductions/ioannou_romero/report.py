@@ -1,6 +1,5 @@
 """The reproduction for the terminal, and as files."""
 
-import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -10,12 +9,14 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from baseline_learners.strategies import all_machines, draw_machines
-from evaluation.report.files import as_csv
-from evaluation.report.folder import write_files
-from evaluation.report.tables import number
-from evaluation.report.text import plain_table
 from evaluation.reproductions.ioannou_romero.paper import CITATION, GAMES, MODELS
+from evaluation.reproductions.ioannou_romero.plot import plot_checks, plot_payoffs
 from evaluation.reproductions.ioannou_romero.reproduction import MAIN, PEOPLE, STEPS, Reproduction
+from evaluation.results.files import as_csv
+from evaluation.results.folder import write_files
+from evaluation.results.plot import rendered
+from evaluation.results.tables import number
+from evaluation.results.text import plain_table
 
 FORMAT_VERSION = 1
 _TABLES = ("outcomes", "distributions", "rules")
@@ -36,13 +37,11 @@ def as_json(result: Reproduction) -> str:
 
 
 def save(result: Reproduction, folder: str | Path) -> list[Path]:
-    from evaluation.reproductions.ioannou_romero.plot import plot_checks, plot_payoffs  # Matplotlib is slow to load.
-
     contents = [*(as_csv(getattr(result, name)) for name in _TABLES), as_json(result).encode()]
     figures = [plot_payoffs(result), draw_machines(all_machines())]
-    for figure in [*figures, plot_checks(result)] if _has_checks(result) else figures:
-        figure.savefig(picture := io.BytesIO(), format="png", dpi=110)
-        contents.append(picture.getvalue())
+    contents += [
+        rendered(each, "png") for each in ([*figures, plot_checks(result)] if _has_checks(result) else figures)
+    ]
     return write_files(Path(folder), dict(zip(FILE_NAMES, contents, strict=False)))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from baseline_learners.strategies import name_of
-from evaluation.progress import with_progress
+from evaluation.jobs.workers import run_jobs
 from evaluation.reproductions.ioannou_romero.distance import STEP, payoff_distance, payoff_shares
 from evaluation.reproductions.ioannou_romero.paper import (
     GAMES,
@@ -25,10 +25,9 @@ from evaluation.reproductions.ioannou_romero.paper import (
 from evaluation.reproductions.ioannou_romero.people import read_paper_data
 from evaluation.reproductions.ioannou_romero.protocol import MAX_PAIRS
 from evaluation.reproductions.ioannou_romero.rules import best_fitting, rules_of_behaviour
-from evaluation.workers import run_jobs
-from limited_info_envs.checks import whole_number
-from limited_info_envs.lanes.compiled import Doubles
-from limited_info_envs.lanes.streams import resolve_seed
+from limited_info_envs.core.checks import whole_number
+from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.streams import resolve_seed
 
 MAIN = "main"
 PEOPLE = "people"
@@ -86,7 +85,7 @@ def reproduce(
     for check, (models, _) in CHECKS.items() if checks else ():
         cases += [Case(check, game, model, "strategy") for game, model in product(GAMES, models)]
     jobs = [partial(_simulate, case, pairs if case.check == MAIN else math.ceil(pairs / 2), seed) for case in cases]
-    simulated = with_progress(run_jobs(jobs, workers, prefer="processes"), len(jobs), "Simulating", progress)
+    simulated = run_jobs(jobs, workers, "Simulating" * progress)
     results = {
         case: _Result(payoffs, pd.DataFrame(rules), settled)
         for case, (payoffs, rules, settled) in zip(cases, simulated, strict=True)

@@ -8,7 +8,7 @@ import pandas as pd
 
 from baseline_learners.strategies import all_machines, fitness, name_of
 from baseline_learners.strategies.machines.machine import letter
-from limited_info_envs.lanes.compiled import Indices
+from limited_info_envs.core.compiled import Indices
 
 NO_PATTERN = "none"
 _LAST_ROUNDS = 24

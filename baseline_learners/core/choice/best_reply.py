@@ -1,0 +1,86 @@
+"""Playing the largest value, with ties broken evenly, or by error any action."""
+
+from typing import Any
+
+import numpy as np
+
+from baseline_learners.core.choice.logit import largest
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.state import for_kernels
+from limited_info_envs.core.compiled import Floats, Ints, Words, helper, kernel
+from limited_info_envs.core.packs import as_int, packs, where
+from limited_info_envs.core.streams import next_uniform
+
+# Sums that are equal on paper differ by a few roundings in float32.
+_TIE = np.float32(2**-21)
+
+
+class BestReplyLearner(Learner):
+    """A learner that keeps ``attractions`` (action, lane) and has a parameter ``error``."""
+
+    def reset(self) -> None:
+        self.attractions = self.per_action()
+
+    def probabilities(self) -> Floats:
+        probabilities: Floats = best_reply_probabilities(*self._rule())
+        return probabilities
+
+    def choose(self, actions: Ints) -> None:
+        best_reply_choice(*self._rule(), self.streams.state, actions)
+
+    def _rule(self) -> tuple[Floats, Floats]:
+        return for_kernels(self, "attractions", self.seat.actions), for_kernels(self, "error")
+
+
+@helper
+def tie_line(top: Any) -> Any:
+    """The least value that counts as equal to ``top``."""
+    return top - abs(top) * _TIE
+
+
+@helper
+def with_error(probability: Any, error: Any, count: int) -> Any:
+    return probability * (1 - error) + error * (1 / count)
+
+
+@helper
+def choice_or_error(chosen: Any, error: Any, count: int, state: Words, lane: Any) -> Any:
+    """``chosen``, or with probability ``error`` any of ``count`` actions."""
+    return where(next_uniform(state, lane) < error, as_int(next_uniform(state, lane) * count), chosen)
+
+
+@helper
+def leaders_of(values: Floats, lane: Any) -> Any:
+    """The value that it takes to lead, and how many actions have it."""
+    line, leaders = tie_line(largest(values, lane)), 0
+    for action in range(len(values)):
+        leaders += values[action, lane] >= line
+    return line, leaders
+
+
+@helper
+def one_leader(values: Floats, lane: Any, line: Any, leaders: Any, uniform: Any) -> Any:
+    rank, passed, chosen = as_int(uniform * leaders), 0, 0
+    for action in range(len(values) - 1):
+        passed += values[action, lane] >= line
+        chosen += passed <= rank
+    return chosen
+
+
+@kernel
+def best_reply_probabilities(values: Floats, error: Floats) -> Floats:
+    probabilities = np.empty(values.shape, np.float32)
+    for lane in packs(error.size):
+        line, leaders = leaders_of(values, lane)
+        leading, behind = with_error(1 / leaders, error[lane], len(values)), with_error(0, error[lane], len(values))
+        for action in range(len(values)):
+            probabilities[action, lane] = where(values[action, lane] >= line, leading, behind)
+    return probabilities
+
+
+@kernel
+def best_reply_choice(values: Floats, error: Floats, state: Words, actions: Ints) -> None:
+    for lane in packs(actions.size):
+        line, leaders = leaders_of(values, lane)
+        chosen = one_leader(values, lane, line, leaders, next_uniform(state, lane))
+        actions[lane] = choice_or_error(chosen, error[lane], len(values), state, lane)

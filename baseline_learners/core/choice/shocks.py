@@ -1,0 +1,146 @@
+"""Choosing the largest of value_j + z_j, with independent shocks z of one of three laws.
+
+Every function takes ``values`` (action, lane) and ``sharpness`` (lane,), the inverse of the shocks' size. Values are
+measured from the largest, so that equal values stay tied, and ties are broken evenly, however small the shocks.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from baseline_learners.core.choice.exponential import exp_of_negative
+from baseline_learners.core.choice.logit import largest, logit_choice, logit_probabilities
+from limited_info_envs.core.compiled import Floats, Ints, Words, helper, kernel
+from limited_info_envs.core.packs import PACK, any_lane, larger, packs, smaller, where
+from limited_info_envs.core.streams import next_word, scramble, to_uniform
+
+_SMALLEST_NOISE = 1e-18
+_NEGLIGIBLE = 1e-8
+
+
+class ShockLaw(NamedTuple):
+    choose: Callable[[Floats, Floats, Words, Ints], None]
+    probabilities: Callable[[Floats, Floats], Floats]
+
+
+def sharpness_of(noise: Floats) -> Floats:
+    sharpness: Floats = 1 / noise.clip(min=_SMALLEST_NOISE)
+    return sharpness
+
+
+@kernel
+def _uniform_choice(values: Floats, sharpness: Floats, state: Words, actions: Ints) -> None:
+    for lane in packs(actions.size):
+        top, scale, word = largest(values, lane), sharpness[lane], next_word(state, lane)
+        best, chosen = 0.0, 0
+        for action in range(len(values)):
+            lead = (values[action, lane] - top) * scale
+            if any_lane(lead > -1):  # Once play settles, most actions are out of reach.
+                score = lead + to_uniform(scramble(word, action))
+                best, chosen = larger(score, best), where(score > best, action, chosen)
+        actions[lane] = chosen
+
+
+@kernel
+def _exponential_choice(values: Floats, sharpness: Floats, state: Words, actions: Ints) -> None:
+    """With z = -log U, the largest value + z is the largest exp(value) / U."""
+    for lane in packs(actions.size):
+        top, scale, word = largest(values, lane), sharpness[lane], next_word(state, lane)
+        best, chosen = 0.0, 0
+        for action in range(len(values)):
+            score = exp_of_negative(values[action, lane] - top, scale) / to_uniform(scramble(word, action))
+            best, chosen = larger(score, best), where(score > best, action, chosen)
+        actions[lane] = chosen
+
+
+@cache
+def _gauss_legendre(points: int) -> tuple[Floats, Floats]:
+    nodes, masses = np.polynomial.legendre.leggauss(points)
+    return ((nodes + 1) / 2).astype(np.float32), (masses / 2).astype(np.float32)
+
+
+def _exponential_probabilities(values: Floats, sharpness: Floats) -> Floats:
+    """p_j is the integral over s from 0 to 1 of w_j prod_(k != j) (1 - w_k s), where w = exp(value - best)."""
+    count = len(values)
+    # Half as many points as actions are exact. With many actions far fewer already reach float32's precision.
+    points = min(math.ceil(count / 2), math.ceil(2.5 * math.sqrt(count)))
+    probabilities: Floats = _integrate_exponential(values, sharpness, *_gauss_legendre(points))
+    return probabilities
+
+
+@kernel
+def _integrate_exponential(values: Floats, sharpness: Floats, nodes: Floats, masses: Floats) -> Floats:
+    count, lanes = values.shape
+    probabilities, weights = np.zeros((count, lanes), np.float32), np.empty((count, PACK), np.float32)
+    whole = next(packs(PACK))
+    for lane in packs(lanes):
+        top = largest(values, lane)
+        for action in range(count):
+            weights[action, whole] = exp_of_negative(values[action, lane] - top, sharpness[lane])
+        for point in range(nodes.size):
+            product = masses[point]
+            for action in range(count):
+                product *= 1 - weights[action, whole] * nodes[point]
+            for action in range(count):
+                weight = weights[action, whole]
+                probabilities[action, lane] += weight * product / (1 - weight * nodes[point])
+    return probabilities
+
+
+def _uniform_probabilities(values: Floats, sharpness: Floats) -> Floats:
+    """p_j is the integral over the winning score x, from 0 to j's reach, of the product over k != j of F_k(x).
+
+    In units of the shocks' width, an action that is g_k behind the best reaches at most 1 - g_k, and stays below x
+    with probability F_k(x) = min(1, x + g_k).
+    """
+    probabilities: Floats = _integrate_uniform(values, sharpness, *_gauss_legendre(min(math.ceil(len(values) / 2), 3)))
+    return probabilities
+
+
+@kernel
+def _integrate_uniform(values: Floats, sharpness: Floats, nodes: Floats, masses: Floats) -> Floats:
+    """Each lane walks down from x = 1, in pieces on which the integrand is one polynomial."""
+    count, lanes = values.shape
+    probabilities, gaps = np.zeros((count, lanes), np.float32), np.empty((count, PACK), np.float32)
+    whole = next(packs(PACK))
+    for lane in packs(lanes):
+        top = largest(values, lane)
+        for action in range(count):
+            gaps[action, whole] = (top - values[action, lane]) * sharpness[lane]
+        upper = 1.0
+        lower = _end_of_piece(gaps, whole, upper, 2 * nodes.size)
+        while any_lane(lower < upper):
+            for point in range(nodes.size):
+                score, product = lower + nodes[point] * (upper - lower), masses[point] * (upper - lower)
+                for action in range(count):
+                    product *= smaller(score + gaps[action, whole], 1)
+                for action in range(count):
+                    gap = gaps[action, whole]
+                    wins = (1 - gap >= upper) & (lower < upper)
+                    probabilities[action, lane] += where(wins, product / (score + gap), 0)
+            upper, lower = lower, _end_of_piece(gaps, whole, lower, 2 * nodes.size)
+    return probabilities
+
+
+@helper
+def _end_of_piece(gaps: Floats, lane: Any, upper: Any, exact_up_to: int) -> Any:
+    """The next reach below ``upper``, or ``upper`` itself when no probability is left below it."""
+    lower, rivals, left = 0.0, 0.0, 1.0
+    for action in range(len(gaps)):
+        gap = gaps[action, lane]
+        rivals += 1 - gap >= upper
+        lower = larger(where(1 - gap >= upper, 0, 1 - gap), lower)
+        left *= smaller(upper + gap, 1)
+    # Where the polynomial's degree is beyond the rule, a short piece keeps it nearly flat.
+    lower = where(rivals > exact_up_to, larger(upper * (1 - 1.5 / rivals), lower), lower)
+    return where(left > _NEGLIGIBLE, lower, upper)
+
+
+SHOCK_LAWS = {
+    "uniform": ShockLaw(_uniform_choice, _uniform_probabilities),
+    "gumbel": ShockLaw(logit_choice, logit_probabilities),
+    "exponential": ShockLaw(_exponential_choice, _exponential_probabilities),
+}

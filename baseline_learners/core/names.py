@@ -1,0 +1,59 @@
+"""A learner from its name."""
+
+import importlib
+import sys
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from baseline_learners.core.learner import Learner
+from limited_info_envs.core.checks import InputError, listed, one_of, parse_call
+
+LearnerLike = Learner | type[Learner] | str
+
+LEARNERS: dict[str, Callable[..., Learner]] = {}
+"""The learners by their short names. ``registry.py`` fills it."""
+
+
+def make_learner(learner: LearnerLike, **parameters: Any) -> Learner:
+    """A learner from its short name, ``"module:Class"``, its class or another learner, with these parameters set."""
+    if isinstance(learner, str):
+        name, settings = parse_call(learner)
+        learner, parameters = import_learner(name) if ":" in name else name, settings | parameters
+    if isinstance(learner, str):
+        spelled = learner.lower().replace("_", "-")
+        return LEARNERS[one_of("the learner", spelled if spelled in LEARNERS else learner, LEARNERS)](**parameters)
+    if isinstance(learner, type) and issubclass(learner, Learner):
+        if missing := sorted(learner.__abstractmethods__):
+            raise InputError(f"{learner.__name__} must define {listed(missing)}")
+        return learner(**parameters)
+    if isinstance(learner, Learner):
+        return learner.replace(**parameters)
+    raise InputError(f"expected a learner, such as Reinforcement() or 'reinforcement'; got {learner!r}")
+
+
+def as_list(learners: LearnerLike | Sequence[LearnerLike]) -> Sequence[LearnerLike]:
+    return [learners] if isinstance(learners, str) or not isinstance(learners, Sequence) else learners
+
+
+def import_learner(path: str) -> type[Learner]:
+    """The module may be installed or lie in the working folder."""
+    module_name, _, class_name = path.strip().partition(":")
+    module_name = module_name.removesuffix(".py")
+    if not all(part.isidentifier() for part in [*module_name.split("."), class_name]):
+        raise InputError(f"your own learner is named as module:Class, such as my_rules:Habit; got {path!r}")
+    # Last, so that no stray file hides a library. Worker processes inherit the path.
+    if (folder := str(Path.cwd())) not in sys.path:
+        sys.path.append(folder)
+    importlib.invalidate_caches()
+    try:
+        module = importlib.import_module(module_name)
+    except Exception as error:
+        raise InputError(f"cannot import {module_name} from {folder}: {type(error).__name__}: {error}") from error
+    learners = {
+        name: each for name, each in vars(module).items() if isinstance(each, type) and issubclass(each, Learner)
+    }
+    if class_name not in learners:
+        own = listed(name for name, each in learners.items() if each.__module__ == module.__name__)
+        raise InputError(f"{module_name} has no subclass of Learner named {class_name!r}; it has {own or 'none'}")
+    return learners[class_name]

@@ -1,0 +1,175 @@
+"""How a learner declares a parameter: its default, its limits, and where fitting looks for it."""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from limited_info_envs.core.checks import MAX_PAYOFF, InputError, one_of, real_array, real_number, whole_number
+from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.feedback import Seat
+
+Value = Any
+"""A number, or an array with one number a lane. In a started learner it is always a float32 array."""
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What search ranges may depend on."""
+
+    low: float
+    high: float
+    actions: int
+    ordered: bool
+
+    @classmethod
+    def of(cls, seats: Sequence[Seat]) -> "Scale":
+        low, high = min(seat.payoff_range[0] for seat in seats), max(seat.payoff_range[1] for seat in seats)
+        return cls(low, high, max(seat.actions for seat in seats), any(seat.ordered for seat in seats))
+
+    @property
+    def spread(self) -> float:
+        return self.high - self.low or abs(self.high) or 1.0
+
+
+class Range(NamedTuple):
+    """Where fitting looks. A ``log`` range is searched in equal ratios instead of equal steps."""
+
+    low: float
+    high: float
+    log: bool = False
+
+    def at(self, position: Doubles) -> Doubles:
+        """The values that lie these shares of the way through the range."""
+        if self.log:
+            return np.clip(self.low * (self.high / self.low) ** position, self.low, self.high)
+        return np.clip(self.low + (self.high - self.low) * position, self.low, self.high)
+
+    def position_of(self, value: float) -> float:
+        """The share of the way through the range at which ``value`` lies."""
+        low, high, at = np.log([self.low, self.high, value]) if self.log else (self.low, self.high, value)
+        return float((at - low) / (high - low or 1))
+
+
+Search = Callable[[Scale], Range | None]
+
+
+@dataclass(frozen=True)
+class Parameter:
+    default: Any
+    low: float = -math.inf
+    high: float = math.inf
+    search: Search | Range | None = None
+    options: tuple[Any, ...] = ()
+
+    @property
+    def by_lane(self) -> bool:
+        """Whether each lane can have a value of its own."""
+        return not self.options
+
+    def check(self, name: str, given: Any) -> Any:
+        if self.options:
+            return one_of(name, given, self.options)
+        if not isinstance(given, np.ndarray | list | tuple):
+            return real_number(name, given, self.low, self.high)
+        values = real_array(name, given, self.low, self.high)
+        if values.ndim > 1:
+            raise InputError(f"{name} must be a number, or a list with one number a run; got shape {values.shape}")
+        return values if values.ndim else float(values)
+
+    def search_range(self, scale: Scale) -> Range | None:
+        return self.search(scale) if callable(self.search) else self.search
+
+
+class _Count(Parameter):
+    by_lane = False
+
+    def check(self, name: str, given: Any) -> int:
+        return whole_number(name, given, int(self.low), self.high)
+
+
+class ByAction(Parameter):
+    by_lane = False
+
+    def check(self, name: str, given: Any) -> tuple[float, ...]:
+        values = real_array(name, given, self.low, self.high)
+        if values.ndim != 1:
+            raise InputError(f"{name} must be a list with one number an action; got {given!r}")
+        return tuple(values.tolist())
+
+
+class _Array(Parameter):
+    by_lane = False
+
+    def check(self, name: str, given: Any) -> Doubles:
+        return real_array(name, given)
+
+
+def parameter(default: float, low: float, high: float, *, search: Search | Range | bool = True) -> Any:
+    """A number from ``low`` to ``high``. Fitting searches all of that, or ``search``, or not at all if it is false."""
+    if isinstance(search, bool):
+        return Parameter(default, low, high, Range(low, high) if search else None)
+    return Parameter(default, low, high, search)
+
+
+def option(default: Any, *others: Any) -> Any:
+    """A choice between variants of a rule. It is never fitted."""
+    return Parameter(default, options=(default, *others))
+
+
+def count_parameter(default: int, low: int, high: int) -> Any:
+    """A whole number that all lanes share, such as the size of a table. It is never fitted."""
+    return _Count(default, low, high)
+
+
+def action_parameter(low: float = -MAX_PAYOFF, high: float = MAX_PAYOFF) -> Any:
+    """One number an action, which all lanes share. By default it is empty: all actions alike. It is never fitted."""
+    return ByAction((), low, high)
+
+
+def array_parameter(default: Any = ()) -> Any:
+    """An array of any shape that all lanes share, such as a table of counts. Only `Learner.fit_to` can estimate it."""
+    return _Array(real_array("default", default))
+
+
+def error_parameter(default: float = 0.0) -> Any:
+    """The probability of a uniform draw from all actions in place of the rule's choice. Fits keep it above 0."""
+    return parameter(default, 0, 1, search=Range(0.001, 1, log=True))
+
+
+def precision_parameter(default: float) -> Any:
+    """A logit precision, in the inverse of payoff units."""
+    return parameter(default, 0, MAX_PAYOFF, search=_precision_range)
+
+
+def noise_parameter(default: float) -> Any:
+    """The size of a shock, in payoff units."""
+    return parameter(default, 0, MAX_PAYOFF, search=_noise_range)
+
+
+def payoff_parameter(default: float) -> Any:
+    """A level of payoff, such as a first guess at what an action pays."""
+    return parameter(default, -MAX_PAYOFF, MAX_PAYOFF, search=_payoff_range)
+
+
+def window_parameter() -> Any:
+    """The width of a similarity window. It is fitted only where actions are ordered."""
+    return parameter(1, 1, 1e6, search=_window_range)
+
+
+def _precision_range(scale: Scale) -> Range:
+    return Range(0.003 / scale.spread, 300 / scale.spread, log=True)
+
+
+def _noise_range(scale: Scale) -> Range:
+    return Range(scale.spread / 1000, scale.spread * 30, log=True)
+
+
+def _payoff_range(scale: Scale) -> Range:
+    return Range(scale.low - scale.spread, scale.high + scale.spread)
+
+
+def _window_range(scale: Scale) -> Range | None:
+    return Range(1, scale.actions, log=True) if scale.ordered and scale.actions > 2 else None

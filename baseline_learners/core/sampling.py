@@ -1,0 +1,27 @@
+"""Drawing an action in each lane."""
+
+from limited_info_envs.core.compiled import Floats, Ints, Words, kernel
+from limited_info_envs.core.packs import any_lane, packs, smaller, where
+from limited_info_envs.core.streams import next_uniform
+
+SUM_TOLERANCE = 1e-3
+
+
+@kernel
+def sample(probabilities: Floats, state: Words, actions: Ints) -> bool:
+    """Draw from ``probabilities`` (action, lane), and say whether they were probabilities."""
+    count, lanes = probabilities.shape
+    for lane in packs(lanes):
+        total, lowest = 0.0, 0.0
+        for action in range(count):
+            total += probabilities[action, lane]
+            lowest = smaller(probabilities[action, lane], lowest)
+        target, running, chosen = total * next_uniform(state, lane), 0.0, 0
+        for action in range(count - 1):
+            running += probabilities[action, lane]
+            chosen += running <= target
+        valid = (abs(total - 1) < SUM_TOLERANCE) & (lowest > -SUM_TOLERANCE)
+        actions[lane] = where(valid, chosen, -1)
+        if any_lane(actions[lane] < 0):
+            return False
+    return True

@@ -1,0 +1,89 @@
+"""A learner's settings: the parameters that it declares, and the values that it was given."""
+
+import copy
+import inspect
+import re
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from baseline_learners.core.parameters import Parameter, Range, Scale
+from limited_info_envs.core.checks import InputError, known_names, require
+from limited_info_envs.core.compiled import Indices
+
+
+class Settings:
+    """The part of a `Learner` that play never changes. Fitting holds the parameters that were ``given``."""
+
+    name: ClassVar[str]
+    """The short name on leaderboards and the command line. By default, the class's name in kebab case."""
+    declared: ClassVar[dict[str, Parameter]] = {}
+    given: frozenset[str] = frozenset()
+
+    def __init_subclass__(cls) -> None:
+        own = {name: value for name, value in vars(cls).items() if isinstance(value, Parameter)}
+        taken = {name for base in cls.__mro__[1:] for name in (*vars(base), *inspect.get_annotations(base))}
+        for name, value in vars(cls).items():
+            where = f"{cls.__name__}.{name}"
+            if name in cls.declared:
+                require(
+                    name in own, f"{where} hides a parameter; declare it again, or pass {name}={value!r} when you call"
+                )
+            elif name in own:
+                require(name not in taken, f"{where} is a part of every such learner; give the parameter another name")
+        cls.declared = {**cls.declared, **own}
+        if "name" not in vars(cls):
+            cls.name = re.sub(r"(?<=[a-z])(?=[A-Z])", "-", cls.__name__).lower()
+        keyword = inspect.Parameter.KEYWORD_ONLY
+        arguments = [inspect.Parameter(name, keyword, default=each.default) for name, each in cls.declared.items()]
+        cls.__signature__ = inspect.Signature(arguments)  # type: ignore[attr-defined]
+
+    def __init__(self, **given: Any) -> None:
+        vars(self).update({name: each.default for name, each in self.declared.items()})
+        self._set(given)
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.parameters.items())})"
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The value of every parameter, by name."""
+        return {name: getattr(self, name) for name in self.declared}
+
+    @property
+    def label(self) -> str:
+        """The short name, with the parameters that were given."""
+        given = [f"{name}={value}" for name, value in self.parameters.items() if name in self.given]
+        return f"{self.name}({', '.join(given)})" if given else self.name
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with these parameters changed."""
+        changed = copy.copy(self)
+        changed._set(changes)
+        return changed
+
+    def search_ranges(self, scale: Scale) -> dict[str, Range]:
+        """Where fitting looks for each parameter that was not given."""
+        ranges = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}
+        return {name: found for name, found in ranges.items() if found is not None}
+
+    def take(self, positions: Indices) -> Self:
+        """A copy whose parameters that differ by lane are those at these positions."""
+        taken = copy.copy(self)
+        vars(taken).update({name: values[positions] for name, values in self._differing_by_lane().items()})
+        return taken
+
+    def check_lanes(self, lanes: int) -> None:
+        """Refuse parameters that differ by lane, unless they have this many values."""
+        for name, values in self._differing_by_lane().items():
+            if len(values) != lanes:
+                raise InputError(f"{name} must be one number, or one for each of {lanes:,} runs; got {len(values):,}")
+
+    def _differing_by_lane(self) -> dict[str, Any]:
+        arrays = {name: value for name, value in self.parameters.items() if isinstance(value, np.ndarray)}
+        return {name: values for name, values in arrays.items() if self.declared[name].by_lane}
+
+    def _set(self, values: dict[str, Any]) -> None:
+        known_names(type(self).__name__, values, self.declared)
+        vars(self).update({name: self.declared[name].check(name, value) for name, value in values.items()})
+        self.given = self.given.union(values)

@@ -1,0 +1,38 @@
+"""A started learner's state: the arrays with the lane last that it keeps beside its settings."""
+
+import copy
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from limited_info_envs.core.checks import ConformanceError
+from limited_info_envs.core.compiled import Floats, Mask
+
+
+def state_of(started: Any) -> dict[str, Any]:
+    arrays = {name: value for name, value in vars(started).items() if isinstance(value, np.ndarray)}
+    return {name: v for name, v in arrays.items() if v.shape[-1:] == (started.lanes,) and name not in started.declared}
+
+
+@contextmanager
+def only_in(started: Any, lanes: Mask) -> Iterator[None]:
+    """Whatever the block does to the state and the random streams is undone in all other lanes."""
+    before, draws, merged = copy.deepcopy(state_of(started)), started.streams.state.copy(), dict[object, Any]()
+    yield
+    for name, (old, new) in {name: (old, getattr(started, name)) for name, old in before.items()}.items():
+        # Two names for one array stay so.
+        setattr(started, name, merged.setdefault((id(old), id(new)), np.where(lanes, new, old)))
+    np.copyto(started.streams.state, draws, where=~lanes)
+
+
+def for_kernels(started: Any, name: str, *rows: int) -> Floats:
+    """An attribute as float32 of shape ``(*rows, lane)``. Compiled loops trust both."""
+    array = np.ascontiguousarray(getattr(started, name, ()), np.float32)
+    if array.shape != (*rows, started.lanes):
+        fix = "self.per_action() in reset()" if rows else "a parameter of that name, or self.per_lane() in reset()"
+        raise ConformanceError(
+            f"{type(started).__name__}.{name} must have shape {(*rows, started.lanes)}, not {array.shape}; use {fix}"
+        )
+    return array

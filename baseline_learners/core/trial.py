@@ -1,0 +1,111 @@
+"""A short invented history that a learner is led through, while everything that it keeps is watched."""
+
+import pickle
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import asdict
+from typing import Any, NamedTuple
+
+import numpy as np
+from numba.core.errors import NumbaError
+
+from baseline_learners.core.state import state_of
+from limited_info_envs.core.checks import ConformanceError, InputError, listed, require
+from limited_info_envs.core.compiled import Floats, Indices
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat
+from limited_info_envs.core.streams import Streams
+
+IN_ARRAYS = "keep state in NumPy arrays with the lane last, made anew in reset() as by self.per_lane()"
+_ROUNDS = 12
+
+
+class Played(NamedTuple):
+    forecasts: Floats
+    """(round, action, lane)"""
+    state: dict[str, Any]
+    """The arrays that play changed, as they are at the end."""
+
+
+def history(seat: Seat, needs: FeedbackLevel, count: int) -> Iterator[tuple[Any, ...]]:
+    """The fields of a feedback record for each round, at random, in ``count`` lanes."""
+    random, choices = np.random.default_rng(0), np.array([seat.actions, *seat.others])[:, None]
+    for _ in range(_ROUNDS):
+        played = random.integers(choices, size=(len(choices), count), dtype=np.int32)
+        gains = random.uniform(*seat.payoff_range, (seat.actions, count)).astype(np.float32)
+        record = played[0], gains[played[0], np.arange(count)], random.random(count) < 0.15, gains, played[1:]
+        yield record[: 3 + FEEDBACK_LEVELS.index(needs)]
+
+
+def begin(learner: Any, seat: Seat, streams: Streams) -> Any:
+    learner.expensive = True  # On this copy alone, so that starting it does not check it again.
+    with explaining(learner):
+        started = learner.start(seat, streams)
+    for name in vars(started).keys() - vars(learner).keys():
+        require(
+            not callable(getattr(learner, name, None)), f"{type(learner).__name__}.{name} hides a method; rename it"
+        )
+    return started
+
+
+def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices, event: str = "") -> Played:
+    """Follow ``rounds`` in these lanes, each of which now and then meets the ``event``: a skip or a restart.
+
+    A single lane is skipped by not being updated, and restarted by being replaced. That is what many must equal.
+    """
+    started, forecasts = begin(learner.take(lanes), seat, Streams(0, lanes)), []
+    before, alone, owner = _snapshot(started), len(lanes) == 1, type(learner).__name__
+    with explaining(started):
+        for number, record in enumerate(rounds):
+            hit, feedback = (lanes + number) % 5 == 0, Feedback(*(each.take(lanes, axis=-1) for each in record))
+            forecasts += [] if event == "no forecast" else [started.forecast().copy()]
+            if event == "restart" and not alone:
+                started.reset_lanes(hit)
+            elif event == "restart" and hit[0]:
+                started = begin(learner.take(lanes), seat, started.streams)
+            shown = asdict(feedback)
+            if event == "skip" and not alone:
+                started.update_lanes(feedback, ~hit)
+            elif not (event == "skip" and hit[0]):
+                started.update(feedback)
+            for field, value in shown.items():
+                array = getattr(feedback, field)
+                require(np.array_equal(array, value), f"{owner} changes feedback.{field}; change a copy")
+                kept = [name for name, each in state_of(started).items() if np.may_share_memory(each, array)]
+                require(not kept, f"{owner} keeps feedback.{field}, which is overwritten, as {listed(kept)}; copy it")
+        forecasts.append(started.forecast().copy())
+    changed, state = sorted(name for name, _ in _snapshot(started).items() - before.items()), state_of(started)
+    skips_itself = type(learner).update_lanes.__qualname__ != "Learner.update_lanes"
+    for name in () if event else changed:
+        require(name not in learner.declared, f"{owner} changes its parameter {name}; change a copy, made in reset()")
+        require(skips_itself or name in state, f"{owner}.{name} changes in play, and is not kept by lane; {IN_ARRAYS}")
+    return Played(np.array(forecasts), {name: state[name] for name in changed if name in state})
+
+
+@contextmanager
+def explaining(learner: Any) -> Iterator[None]:
+    """Says in which of the learner's lines an error arose."""
+    try:
+        with np.errstate(all="ignore"):
+            yield
+    except InputError:
+        raise
+    except Exception as error:
+        frames, cause = traceback.extract_tb(error.__traceback__), traceback.format_exception_only(error)[0].strip()
+        frame = next((each for each in frames if each.name in ("reset", "probabilities", "update")), frames[-1])
+        wide = [name for name, each in vars(learner).items() if getattr(each, "dtype", None) == np.float64]
+        if isinstance(error, NumbaError) and wide:
+            cause = f"compiled rules need {listed(wide)} as float32, as self.per_action() makes it"
+        raise ConformanceError(
+            f"{type(learner).__name__} fails at `{frame.line}` ({frame.filename}, line {frame.lineno}): {cause}. "
+            "Parameters and feedback are arrays with one entry a lane, and `needs` says which feedback is shown"
+        ) from error
+
+
+def _snapshot(started: Any) -> dict[str, bytes]:
+    """What cannot be pickled, such as a function or a connection, counts as unchanged."""
+    pickled = {}
+    for name in vars(started).keys() - {"streams"}:
+        with suppress(pickle.PicklingError, TypeError, AttributeError):
+            pickled[name] = pickle.dumps(getattr(started, name))
+    return pickled

@@ -1,0 +1,1 @@
+"""People differ: the one Bayesian mixture, and what is built on it."""

@@ -1,0 +1,1 @@
+"""The learning rules of the literature: one rule a file, in folders by family."""

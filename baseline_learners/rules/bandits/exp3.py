@@ -1,0 +1,46 @@
+"""Exp3, for payoffs that an adversary may set."""
+
+from baseline_learners.core.choice.best_reply import with_error
+from baseline_learners.core.choice.exponential import exp_of_negative
+from baseline_learners.core.choice.mixed import MixedLearner, of_action
+from baseline_learners.core.parameters import Range, Value, parameter
+from baseline_learners.core.scaling import scaled
+from limited_info_envs.core.compiled import Floats, Ints, kernel
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.core.packs import larger, packs, where
+
+
+class Exp3(MixedLearner):
+    """Exponential weights on payoffs that are scaled up by how seldom their action is played.
+
+    After playing k, one of m actions, for y, scaled to [0, 1]:
+
+        w_k <- w_k exp(gamma y / (m p_k))
+        p_j  = (1 - gamma) w_j / sum(w) + gamma / m
+    """
+
+    source = "after Auer, Cesa-Bianchi, Freund and Schapire"
+
+    gamma: Value = parameter(0.1, 1e-6, 1, search=Range(0.001, 1, log=True))
+
+    def reset(self) -> None:
+        super().reset()
+        self.log_weights = self.per_action()
+
+    def update(self, feedback: Feedback) -> None:
+        _reweigh(self.log_weights, self.mix, feedback.action, scaled(feedback.payoff, self.seat), self.gamma)
+
+
+@kernel
+def _reweigh(log_weights: Floats, mix: Floats, played: Ints, payoff: Floats, gamma: Floats) -> None:
+    """The largest log weight is kept at 0, where float32 is finest."""
+    m = len(mix)
+    for lane in packs(played.size):
+        k, g, total = played[lane], gamma[lane], 0.0
+        raised = of_action(log_weights, k, lane) + g * payoff[lane] / (m * of_action(mix, k, lane))
+        for j in range(m):
+            log_weight = log_weights[j, lane] = where(k == j, raised, log_weights[j, lane]) - larger(raised, 0)
+            weight = mix[j, lane] = exp_of_negative(log_weight, 1.0)
+            total += weight
+        for j in range(m):
+            mix[j, lane] = with_error(mix[j, lane] * (1 / total), g, m)

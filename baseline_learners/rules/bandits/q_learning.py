@@ -1,0 +1,40 @@
+"""Q-learning without states."""
+
+from baseline_learners.core.choice.best_reply import BestReplyLearner
+from baseline_learners.core.parameters import Value, error_parameter, parameter
+from baseline_learners.core.scaling import scaled
+from limited_info_envs.core.compiled import Floats, Ints, kernel
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.core.packs import packs, where
+
+
+class QLearning(BestReplyLearner):
+    """Keep a moving average of what each action pays, and play the largest or, with probability ``epsilon``, any.
+
+    After playing k for y, scaled to [0, 1]:
+
+        Q_k <- Q_k + rate (y - Q_k)
+
+    Every Q_j starts at ``optimism``.
+    """
+
+    name = "q-learning"
+    source = "after Watkins"
+
+    rate: Value = parameter(0.1, 0, 1)
+    epsilon: Value = error_parameter(0.1)
+    optimism: Value = parameter(1, 0, 1)
+
+    def reset(self) -> None:
+        self.attractions, self.error = self.per_action(self.optimism), self.epsilon
+
+    def update(self, feedback: Feedback) -> None:
+        _learn(self.attractions, feedback.action, scaled(feedback.payoff, self.seat, clip=False), self.rate)
+
+
+@kernel
+def _learn(values: Floats, played: Ints, payoff: Floats, rate: Floats) -> None:
+    for lane in packs(played.size):
+        k, y, r = played[lane], payoff[lane], rate[lane]
+        for j in range(len(values)):
+            values[j, lane] += where(k == j, r * (y - values[j, lane]), 0.0)

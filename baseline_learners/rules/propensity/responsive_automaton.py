@@ -1,0 +1,25 @@
+"""The responsive learning automaton."""
+
+from baseline_learners.core.choice.mixed import MixedLearner
+from baseline_learners.core.parameters import Range, Value, parameter
+from baseline_learners.core.scaling import scaled
+from baseline_learners.rules.propensity.cross import shrink_others
+from limited_info_envs.core.feedback import Feedback
+
+
+class ResponsiveAutomaton(MixedLearner):
+    """Cross learning that never gives an action up, and so notices when the game changes.
+
+    After playing k for y, scaled to [0, 1]:
+
+        p_j <- max(alpha / 2, p_j (1 - alpha y))      for the others; k takes the rest
+
+    Among m actions the floor cannot exceed 1 / m, so an ``alpha`` of 2 / m or more leaves choice uniform.
+    """
+
+    source = "after Friedman and Shenker"
+
+    alpha: Value = parameter(0.01, 0, 1, search=Range(0.001, 1, log=True))
+
+    def update(self, feedback: Feedback) -> None:
+        shrink_others(self.mix, feedback.action, scaled(feedback.payoff, self.seat), self.alpha, 0.5)

@@ -1,1 +1,0 @@
-"""A module for each command of ``limited-info reproduce``, with a function of its own name."""

@@ -1,0 +1,1 @@
+"""Comparing learners on choices that they were not fitted to."""

@@ -1,0 +1,182 @@
+"""The benchmark: fit each learner on one part of the data and score it on another."""
+
+from collections.abc import Mapping, Sequence
+from functools import cache, partial
+from itertools import cycle
+
+from baseline_learners import Learner
+from baseline_learners.core.names import LearnerLike, as_list, make_learner
+from baseline_learners.core.parameters import Scale
+from evaluation.comparison import tables
+from evaluation.comparison.first_round import first_round_test
+from evaluation.comparison.paths import path_table
+from evaluation.comparison.splits import HoldOut, Side, plan_folds
+from evaluation.comparison.tasks import Task, conversions_of
+from evaluation.data.dataset import Dataset, checked_dataset
+from evaluation.fitting.bootstrap import bootstrap_jobs, checked_resamples
+from evaluation.fitting.fit import bootstrap_note
+from evaluation.jobs.workers import run_batches, run_jobs
+from evaluation.results.public import Leaderboard
+from evaluation.results.records import library_versions
+from evaluation.scores.admission import Entrant, admit
+from evaluation.scores.catalog import SCORES, ScoreName, available_scores
+from evaluation.scores.score import Score
+from limited_info_envs.core.checks import ConformanceError, InputError, one_of
+from limited_info_envs.core.compiled import Indices
+from limited_info_envs.core.streams import resolve_seed
+
+Learners = LearnerLike | Sequence[LearnerLike] | Mapping[str, LearnerLike]
+
+DEFAULT_LEARNERS = ("reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random")
+
+
+def benchmark(
+    data: Dataset,
+    learners: Learners = DEFAULT_LEARNERS,
+    seed: int | None = 0,
+    *,
+    scores: Sequence[ScoreName] | None = None,
+    hold_out: HoldOut = "units",
+    folds: int | None = None,
+    validation: Sequence[str] | None = None,
+    calibration: Dataset | None = None,
+    bootstrap: int = 0,
+    more_feedback: bool = False,
+    workers: int | None = None,
+    progress: bool = False,
+) -> Leaderboard:
+    """Rank ``learners`` by how well they predict parts of ``data`` that they were not fitted to.
+
+    Each learner is fitted anew for each of the ``scores``, by default all that the data can give;
+    parameters that it was given stay as they are. Units are
+    cross-validated in six ``folds``, or one at a time if there are fewer. Instead, ``validation`` may name the units
+    to hold out, ``hold_out`` may be later ``"rounds"`` or whole ``"treatments"``, or all fitting may be done on the
+    ``calibration`` data of another study.
+
+    ``bootstrap`` resamples give standard errors for the maximum-likelihood parameters. A learner that needs more
+    feedback than people had is left out, unless ``more_feedback``. The result depends on ``seed``, not on ``workers``.
+    """
+    data, seed, resamples = checked_dataset(data), resolve_seed(seed), checked_resamples(bootstrap)
+    plan = plan_folds(data, hold_out, folds, validation, calibration, seed)
+    source = data if calibration is None else calibration
+    chosen = _chosen_scores(scores, source, data)
+    entrants, left_out = _admit_all(named_learners(learners), source, data, more_feedback, progress)
+    whole = cache(lambda name, each, needs: SCORES[name].of(each, needs))
+
+    def part(name: str, entrant: Entrant, side: Side) -> tuple[Score, Indices]:
+        return entrant.seated(whole(name, side.data, entrant.learner.needs)), side.units
+
+    scales = Scale.of(source.all_seats()), Scale.of(data.all_seats())
+    tasks = [
+        Task(
+            name,
+            fitted.learner,
+            score,
+            fold.number,
+            fold is plan.folds[0] and score == chosen[-1],
+            part(score, fitted, fold.calibration),
+            part(score, scored, fold.validation) if fold.validation else None,
+            conversions_of(fitted.learner, *scales),
+        )
+        for score in chosen
+        for name, (fitted, scored) in entrants.items()
+        for fold in plan.folds
+    ]
+    results = list(run_jobs([partial(task.run, seed) for task in tasks], workers, "Fitting" * progress))
+    done = list(zip(cycle(plan.folds), tasks, results))
+
+    reported = {task.name: (task, result["fitted"]) for _, task, result in done if task.reported}
+    refits = [bootstrap_jobs(task.objective(), fitted, resamples, seed) for task, fitted in reported.values()]
+    resampled = dict(zip(reported, run_batches(refits, workers, "Bootstrap" * progress), strict=True))
+    players = {name: (task.converted(fitted), entrants[name][1]) for name, (task, fitted) in reported.items()}
+    references = {name: whole(name, plan.validated.data, "own").of_units(plan.validated.units) for name in chosen}
+    targets = [target for score in references.values() for target in score.targets]
+    forecasts = [(task.name, len(held["by_unit"]), held["forecasts"]) for _, task, r in done if (held := r["held_out"])]
+    notes = [
+        *data.notes,
+        *_pooling_note(source),
+        *_conversion_note(source, [task for task, _ in reported.values()]),
+        *bootstrap_note(source, len(plan.folds[0].calibration.units), resamples),
+        *(note for pair in entrants.values() for entrant in pair for note in entrant.notes),
+    ]
+    return Leaderboard(
+        data=data.name,
+        description=data.describe(),
+        method=plan.method,
+        citation="; ".join(filter(None, dict.fromkeys([data.citation, source.citation]))),
+        notes=tuple(dict.fromkeys(notes)),
+        seed=seed,
+        units=tables.unit_table(done),
+        parameters=tables.parameter_table(done, resampled),
+        references=tables.reference_table(references),
+        paths=path_table(targets, forecasts),
+        criteria=tables.criteria_table(done),
+        outcomes=tables.outcome_table(data, players if targets else {}, seed, workers, progress),
+        first_round=first_round_test(data, seed),
+        left_out=left_out,
+        sources={name: entrant.learner.source for name, (entrant, _) in entrants.items() if entrant.learner.source},
+        resamples=resamples,
+        versions=library_versions(),
+    )
+
+
+def named_learners(learners: Learners) -> dict[str, Learner]:
+    if isinstance(learners, Mapping):
+        named = {str(name): make_learner(learner) for name, learner in learners.items()}
+    else:
+        listed = as_list(learners)
+        models = [make_learner(learner) for learner in listed]
+        names = [
+            given.strip() if isinstance(given, str) else model.name for given, model in zip(listed, models, strict=True)
+        ]
+        names = [name if names.count(name) == 1 else model.label for name, model in zip(names, models, strict=True)]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"the learner {repeated[0]} is listed twice")
+        named = dict(zip(names, models, strict=True))
+    if not named:
+        raise InputError(f"name at least one learner, such as {DEFAULT_LEARNERS[0]!r}")
+    return named
+
+
+def _chosen_scores(asked: Sequence[str] | None, source: Dataset, data: Dataset) -> list[str]:
+    possible = [score for score in available_scores(data) if score in available_scores(source)]
+    if not possible:
+        raise InputError(f"{source.name} and {data.name} have no score in common")
+    named = [asked] if isinstance(asked, str) else asked or possible
+    chosen = {one_of(f"a score on {data.name}", score, possible) for score in named}
+    return [score for score in possible if score in chosen]
+
+
+def _admit_all(
+    models: Mapping[str, Learner], source: Dataset, data: Dataset, more_feedback: bool, progress: bool
+) -> tuple[dict[str, tuple[Entrant, Entrant]], dict[str, str]]:
+    """Each learner as it is calibrated and as it is validated, and the reasons of those who cannot take part."""
+    entrants, left_out = {}, {}
+    for name, model in models.items():
+        model.check_lanes(1)
+        try:
+            admitted = {each: admit(model, each, more_feedback, progress) for each in dict.fromkeys([source, data])}
+            entrants[name] = admitted[source], admitted[data]
+        except ConformanceError:
+            raise
+        except InputError as error:
+            left_out[name] = str(error)
+    if not entrants:
+        raise InputError(f"no learner can be scored on {data.name}: {'. '.join(dict.fromkeys(left_out.values()))}")
+    return entrants, left_out
+
+
+def _pooling_note(data: Dataset) -> list[str]:
+    if len(data.treatments) == 1 or data.frequencies is not None:
+        return []
+    return [f"One set of parameters serves all treatments: {'; '.join(data.treatments)}."]
+
+
+def _conversion_note(source: Dataset, tasks: Sequence[Task]) -> list[str]:
+    names = sorted({name for task in tasks for name in task.conversions})
+    if not names:
+        return []
+    return [
+        f"Parameters are shown in the units of {source.name}. For scoring, {', '.join(names)} were rescaled from the "
+        "range of its payoffs and actions to that of the held-out game."
+    ]

@@ -1,0 +1,41 @@
+"""Whether people start out by choosing uniformly, as most learners assume."""
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from evaluation.data.dataset import MOMENT, Dataset, checked_dataset
+from evaluation.results.statistics import holm
+from limited_info_envs.core.compiled import Indices
+from limited_info_envs.core.streams import resolve_seed
+
+_RESAMPLES = 9_999
+
+
+def first_round_test(data: Dataset, seed: int | None = 0) -> pd.DataFrame:
+    """A row a treatment and role: people, chi_square, p and p_holm for the claim that all actions are equally likely.
+
+    It counts each person's choice in round 1 of their first game in the treatment, made before they met anyone.
+    A first round that is not scored gives no row. The p-value is exact for two actions, and simulated for more.
+    """
+    choices, seed, rows = checked_dataset(data).choices, resolve_seed(seed), []
+    firsts = choices[(choices[MOMENT] == 1).all(axis=1)].sort_values("episode", kind="stable")
+    firsts = firsts.drop_duplicates(["treatment", "session", "subject"])
+    for treatment in data.treatments:
+        mine = firsts[firsts["scored"].astype(bool) & (firsts["treatment"] == treatment)]
+        for role, seat in enumerate(data.seats_of(treatment)):
+            counts = np.bincount(mine.loc[mine["role"] == role, "action"].to_numpy(int), minlength=seat.actions)
+            if counts.any() and seat.actions > 1:
+                rows.append((treatment, role, counts.sum(), *_test(counts, seed)))
+    table = pd.DataFrame(rows, columns=["treatment", "role", "people", "chi_square", "p"])
+    return table.assign(p_holm=holm(table["p"]))
+
+
+def _test(counts: Indices, seed: int) -> tuple[float, float]:
+    statistic, people = float(stats.chisquare(counts).statistic), int(counts.sum())
+    if len(counts) == 2:
+        return statistic, float(stats.binomtest(int(counts[0]), people).pvalue)
+    # With a fixed total, chi-square rises with the sum of squared counts, which has no rounding error.
+    random, shares = np.random.default_rng(seed), np.full(len(counts), 1 / len(counts))
+    squares = [(random.multinomial(people, shares, _RESAMPLES // 9) ** 2).sum(axis=1) for _ in range(9)]
+    return statistic, float(1 + (np.array(squares) >= (counts**2).sum()).sum()) / (1 + _RESAMPLES)

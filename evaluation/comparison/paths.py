@@ -1,0 +1,62 @@
+"""People's play beside the models', as one number a round that can be drawn."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from scipy import stats
+
+from evaluation.results.records import PEOPLE
+from evaluation.results.statistics import SIGNIFICANCE
+from evaluation.scores.targets import Target
+from limited_info_envs import Game
+from limited_info_envs.core.compiled import Doubles, Indices
+
+_COLUMNS = ["treatment", "role", "measure", "source", "round", "value", "low", "high"]
+
+
+def path_table(targets: Sequence[Target], forecasts: Iterable[tuple[str, int, Mapping[str, Doubles]]]) -> pd.DataFrame:
+    """``forecasts`` holds a learner's name, a weight and its shares by treatment, once for each fold."""
+    folds, tables = list(forecasts), []
+    for target in targets:
+        paths = [(PEOPLE, target.observed())]
+        for name in dict.fromkeys(name for name, _, _ in folds):
+            mine = [
+                (weight, each[target.treatment])
+                for owner, weight, each in folds
+                if owner == name and target.treatment in each
+            ]
+            weights, shares = zip(*mine, strict=True)
+            paths.append((name, np.average(shares, axis=0, weights=weights)))
+        for role in range(target.shape[1]):
+            measure, values = _measure(target.design.game, role, paths[0][1][:, role])
+            rounds = np.flatnonzero(~np.isnan(paths[0][1][:, role, 0]))
+            for source, path in paths:
+                value = path[rounds, role, : len(values)] @ values
+                margin = _margin(target, role, rounds, values, value) if source == PEOPLE else np.nan
+                low, high = np.clip([value - margin, value + margin], values.min(), values.max())
+                cells = target.treatment, role, measure, source, rounds + 1, value, low, high
+                tables.append(pd.DataFrame(dict(zip(_COLUMNS, cells, strict=True))))
+    return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=_COLUMNS)
+
+
+def _margin(target: Target, role: int, rounds: Indices, values: Doubles, mean: Doubles) -> Doubles:
+    """Half of Student's 95% interval for people's mean in each round, clustered by unit. NaN with a single unit."""
+    cells = np.ravel_multi_index((rounds, role, 0), target.shape)
+    by_action = [target.weights[:, cells + action] for action in range(len(values))]
+    mass = sum(by_action[1:], by_action[0]).toarray()
+    total = sum(value * each.toarray() for value, each in zip(values, by_action, strict=True))
+    units = np.where((mass > 0).sum(axis=0) > 1, (mass > 0).sum(axis=0), np.nan)
+    variance = ((total - mean * mass) ** 2).sum(axis=0) / mass.sum(axis=0) ** 2 * units / (units - 1)
+    margin: Doubles = stats.t.ppf(1 - SIGNIFICANCE / 2, units - 1) * np.sqrt(variance)
+    return margin
+
+
+def _measure(game: Game, role: int, observed: Doubles) -> tuple[str, Doubles]:
+    """A title, and the number that each action counts for."""
+    labels = game.labels[role]
+    if game.ordered:
+        return "mean action", np.array(range(len(labels)) if isinstance(labels[0], str) else labels, np.float64)
+    shown = 0 if len(labels) <= 2 else int(np.nansum(observed, axis=0).argmax())
+    name = labels[shown] if isinstance(labels[shown], str) else f"action {labels[shown]}"
+    return f"share of {name}", (np.arange(len(labels)) == shown).astype(np.float64)

@@ -1,1 +1,0 @@
-"""The parts of fitting: what is minimised, two searches, and the bootstrap."""

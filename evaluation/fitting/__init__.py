@@ -1,0 +1,1 @@
+"""Estimating a learner on calibration units, and the uncertainty of the estimates."""

@@ -1,1 +1,0 @@
-"""Leaderboards for the terminal and for files."""

@@ -1,0 +1,1 @@
+"""What fits and benchmarks return, and how it is stored and shown."""

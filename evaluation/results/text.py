@@ -1,0 +1,117 @@
+"""Results for the terminal."""
+
+import io
+from collections.abc import Iterable, Iterator, Sequence
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from evaluation.results import tables
+from evaluation.results.records import BoardRecord, FitRecord
+from evaluation.results.statistics import SIGNIFICANCE
+from evaluation.scores.catalog import TITLES
+
+PLAIN_WIDTH = 110
+_FEW_UNITS = 6
+
+
+def as_text(parts: Iterable[RenderableType]) -> str:
+    console = Console(file=(text := io.StringIO()), width=PLAIN_WIDTH, force_jupyter=False, force_terminal=False)
+    _show(parts, console)
+    return "\n".join(line.rstrip() for line in text.getvalue().strip("\n").splitlines())
+
+
+def print_parts(parts: Iterable[RenderableType]) -> None:
+    if (console := Console()).is_terminal:
+        _show(parts, console)
+    else:
+        print(as_text(parts))
+
+
+def _show(parts: Iterable[RenderableType], console: Console) -> None:
+    for part in parts:
+        console.print(part, markup=False, highlight=False, emoji=False)
+
+
+def plain_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> Table:
+    """The first ``left`` columns hold words, the others numbers. Cells are never read as markup."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for position, title in enumerate(header):
+        table.add_column(Text(title), justify="left" if position < left else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*map(Text, row))
+    return table
+
+
+def fit_parts(found: FitRecord) -> Iterator[RenderableType]:
+    table = tables.fit_estimates(found)
+    yield table.caption
+    yield _drawn(table) if table.rows else "There was no parameter to fit."
+    yield from found.notes
+
+
+def board_parts(board: BoardRecord) -> Iterator[RenderableType]:
+    yield Text(f"{board.data}: {board.description}", "bold")
+    yield from filter(None, [board.citation])
+    yield heading(f"Held-out scores with 95% intervals, {board.method}; lower is better")
+    yield _drawn(tables.scores(board))
+    yield from (f"Left out: {reason}." for reason in board.left_out.values())
+    by_unit = board.by_unit(board.ranked_by)[board.table["learner"]]
+    if len(by_unit) <= _FEW_UNITS:
+        yield heading(f"Held-out {TITLES[board.ranked_by]} in each unit")
+        yield plain_table(
+            ["learner", *by_unit.index], ([str(name), *map("{:.4f}".format, each)] for name, each in by_unit.items())
+        )
+    if len(board.parameters):
+        yield heading(tables.parameters_title(board))
+        yield _parameters(board)
+        yield from ["! at a bound of its search range"] * bool(board.reported_parameters["at_bound"].any())
+    if len(board.table) > 1:
+        yield heading("Differences (one-tailed paired permutation tests)")
+        yield from _differences(board)
+    if board.notes:
+        yield heading("Notes")
+        yield from board.notes
+
+
+def heading(title: str) -> Text:
+    return Text(f"\n{title}", "bold")
+
+
+def _drawn(table: tables.TextTable) -> Table:
+    return plain_table(table.header, table.rows, table.left)
+
+
+def _parameters(board: BoardRecord) -> Table:
+    reported = board.reported_parameters
+    rows = []
+    for learner in board.table["learner"]:
+        fits = reported[reported["learner"] == learner].groupby("score", sort=False)
+        for position, (score, fitted) in enumerate(fits):
+            values = " ".join(
+                f"{row['parameter']}={row['value']:.3g}{'!' * row['at_bound']}" for row in fitted.to_dict("records")
+            )
+            rows.append(["" if position else learner, TITLES[str(score)], values])
+    return plain_table(["learner", "fitted to", "parameters"], rows, left=3)
+
+
+def _differences(board: BoardRecord) -> Iterator[RenderableType]:
+    if reason := tables.too_few_units(board):
+        yield reason
+        return
+    rows = [row for score in board.scores for row in _significant(board, score)]
+    yield plain_table(["score", "learner", "is better at the 5% level than (p)"], rows, left=3)
+    yield "* also after Holm's correction for all pairs and both directions"
+
+
+def _significant(board: BoardRecord, score: str) -> list[list[str]]:
+    tests = board.tests[(board.tests["score"] == score) & board.tests["significant"]]
+    rows = []
+    for position, (better, wins) in enumerate(tests.groupby("better", sort=False)):
+        beaten = [
+            f"{win['worse']} ({win['p']:.2g}{'*' * (win['p_holm'] <= SIGNIFICANCE)})" for win in wins.to_dict("records")
+        ]
+        rows.append(["" if position else TITLES[score], str(better), ", ".join(beaten)])
+    return rows or [[TITLES[score], "", "no difference is significant"]]

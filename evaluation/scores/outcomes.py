@@ -1,0 +1,71 @@
+"""Where play ends up: equilibrium share, efficiency and time to converge, for people and simulated players alike."""
+
+import math
+
+import numpy as np
+import pandas as pd
+
+from baseline_learners.core.learner import Learner
+from evaluation.data.dataset import HISTORY, MOMENT, Dataset, checked_dataset
+from evaluation.data.meetings import profiles
+from evaluation.simulation.subjects import simulate_choices
+from limited_info_envs import Design, Game, InputError
+from limited_info_envs.core.checks import whole_number
+from limited_info_envs.solutions import efficient_outcomes, in_equilibrium
+
+OUTCOMES = ["equilibrium_share", "efficiency", "converged", "time_to_converge"]
+STREAK = 5
+
+_SIMULATED_DECISIONS = 100_000
+_SIMULATED_GROUPS = (100, 1000)
+
+
+def measure_outcomes(data: Dataset, streak: int = STREAK) -> pd.DataFrame:
+    """A row a treatment and independent unit, from the rounds in which a whole group was recorded.
+
+    ``equilibrium_share`` is the share of rounds in a pure Nash equilibrium of the stage game. ``efficiency`` is the
+    group's total payoff over the highest possible. A match has ``converged`` in the first round that starts ``streak``
+    equilibrium rounds in a row, and ``time_to_converge`` is that round's mean among the matches that do.
+    """
+    data, streak = checked_dataset(data), whole_number("streak", streak, 1)
+    if not (treatments := _measurable(data)):
+        raise InputError(f"outcomes need people's choices in a known game of one payoff type, which {data.name} lacks")
+    parts = {name: _by_unit(rows, data.designs[name].game, streak) for name, rows in treatments.items()}
+    return pd.concat(parts, names=["treatment"]).reset_index()
+
+
+def outcomes_by_treatment(data: Dataset) -> dict[str, list[float]]:
+    """Means over units, in the order of `OUTCOMES`, for the treatments that have outcomes."""
+    treatments = _measurable(data).items()
+    return {name: _by_unit(rows, data.designs[name].game, STREAK).mean().tolist() for name, rows in treatments}
+
+
+def simulated_outcomes(design: Design, learner: Learner, rounds: int, seed: int) -> list[float]:
+    """The same for simulated players, over as many ``rounds`` as people played."""
+    groups = np.clip(_SIMULATED_DECISIONS / (design.protocol.expected_rounds * design.game.players), *_SIMULATED_GROUPS)
+    choices = simulate_choices(design, learner, math.ceil(groups / design.protocol.groups), seed).choices
+    return _by_unit(choices[choices["round"] <= rounds], design.game, STREAK).mean().tolist()
+
+
+def _measurable(data: Dataset) -> dict[str, pd.DataFrame]:
+    rows = {name: data.choices[data.choices["treatment"] == name] for name in data.designs}
+    return {name: each for name, each in rows.items() if len(each) and len(data.designs[name].games) == 1}
+
+
+def _by_unit(choices: pd.DataFrame, game: Game, streak: int) -> pd.DataFrame:
+    choices = choices.sort_values([*HISTORY, *MOMENT])
+    played = profiles(choices, game)
+    settled = in_equilibrium(game, played.actions)[played.meeting] & played.complete
+    best = game.payoffs(efficient_outcomes(game)[0]).sum()
+    efficiency = game.payoffs(played.actions).sum(axis=0)[played.meeting] / (best if best > 0 else np.nan)
+    rounds = pd.DataFrame({"equilibrium_share": settled * 1.0, "efficiency": efficiency}, choices.index)
+
+    match = choices.groupby([*HISTORY, "match"], observed=True, sort=False).ngroup().to_numpy()
+    number = choices["round"].to_numpy()
+    goes_on = settled & np.roll(settled, 1) & (np.diff(match, prepend=-1) == 0) & (np.diff(number, prepend=0) == 1)
+    stretch = np.cumsum(~goes_on)
+    starts = pd.Series(np.where(settled & (np.bincount(stretch)[stretch] >= streak), number, np.nan), choices.index)
+    times = starts.groupby([choices["unit"], match], observed=True).min()
+    matches = pd.DataFrame({"converged": times.notna() * 1.0, "time_to_converge": times})
+    by_round = rounds[played.complete].groupby(choices["unit"], observed=True).mean()
+    return by_round.join(matches.groupby("unit", observed=True).mean())

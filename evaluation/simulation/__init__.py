@@ -1,0 +1,1 @@
+"""Learners play: bulk simulation, simulated subjects and recorded opponents."""

@@ -1,0 +1,62 @@
+"""Simulated subjects, in the same form as people."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from baseline_learners.core.names import LearnerLike
+from evaluation.data.dataset import MAX_ROWS, Dataset, in_standard_form
+from evaluation.simulation.runs import learners_by_seat
+from limited_info_envs import InputError, design_of
+from limited_info_envs.core.checks import whole_number
+from limited_info_envs.core.streams import Streams, resolve_seed
+from limited_info_envs.lanes.engine import Engine
+from limited_info_envs.lanes.lineup import Lineup
+
+
+def simulate_choices(
+    env: object, learner: LearnerLike | Sequence[LearnerLike], sessions: int = 30, seed: int | None = 0
+) -> Dataset:
+    """What a lab would record if ``learner``, or one a role, played one episode of ``env`` in each session."""
+    design, seed, runs = design_of(env), resolve_seed(seed), np.arange(whole_number("sessions", sessions, 1, MAX_ROWS))
+    protocol, game = design.protocol, design.game
+    if (rows := round(sessions * len(design.agents) * protocol.expected_rounds)) > MAX_ROWS:
+        raise InputError(f"{rows:,} decisions exceed the limit of {MAX_ROWS:,}; simulate() keeps only their counts")
+    engine = Engine(design, Streams(seed, runs))
+    lineup, clock = Lineup(engine, learners_by_seat(design, learner), seed, runs), engine.clock
+    shape, steps = engine.seating.occupant.shape, []
+    while not clock.finished.all():
+        running, moment = ~clock.finished, (clock.match + 1, clock.round + 1)
+        lineup.choose()
+        engine.step()
+        place = np.argsort(engine.seating.occupant, axis=0)
+        record = *np.indices(shape), *moment, place, engine.actions.reshape(shape), engine.payoffs.reshape(shape)
+        steps.append([np.broadcast_to(each, shape)[:, running].ravel() for each in record])
+        lineup.learn()
+
+    player, session, match, round_, place, action, payoff = map(np.concatenate, zip(*steps, strict=True))
+    seat, home = np.divmod(player, protocol.groups)
+    mixing = protocol.groups > 1 and (protocol.matching == "random" or protocol.matches > 1)
+    unit = session if mixing else session * protocol.groups + home
+    choices = pd.DataFrame(
+        {
+            "treatment": pd.Categorical.from_codes(np.zeros_like(unit), pd.Index(["all"])),
+            "unit": pd.Categorical.from_codes(unit, pd.Index(np.arange(unit.max() + 1).astype(str))),
+            "session": session,
+            "group": place % protocol.groups,
+            "subject": home * game.players + seat,
+            "role": seat % game.role_count,
+            "match": match,
+            "round": round_,
+            "action": action,
+            "payoff": payoff,
+        }
+    )
+    return Dataset(
+        name=f"simulated {design.name}",
+        designs={"all": design},
+        unit="session" if mixing else "pair" if game.players == 2 else "group",
+        choices=in_standard_form(choices),
+        notes=("These subjects are simulated, not people.",),
+    )

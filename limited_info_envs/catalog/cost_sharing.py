@@ -1,0 +1,129 @@
+"""Serial and average cost sharing, with the settings of Chen and Khoroshilov (2002) as defaults."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+import numpy as np
+
+from limited_info_envs.core.checks import InputError, real_array
+from limited_info_envs.core.compiled import Doubles, Ints, kernel
+from limited_info_envs.core.packs import packs
+from limited_info_envs.faces.factory import environment
+from limited_info_envs.games.game import Game
+
+Cost = Callable[[Doubles], Doubles]
+Shares = Callable[[Doubles, Ints, Cost], Doubles]
+
+_VALUES = (16.1, 20.1)
+_DEMANDS = range(1, 13)
+_FEW_PLAYERS = 500
+
+
+@environment(rounds=150)
+def serial_cost(values: Sequence[float] = _VALUES, demands: Sequence[float] = _DEMANDS, cost: Cost = np.square) -> Game:
+    """Player i demands q_i and earns values[i] q_i less its serial share of cost(total demand).
+
+    A serial share does not depend on larger demands. With the defaults the equilibrium demands are (4, 6).
+    """
+    return _cost_sharing(serial_shares, values, demands, cost)
+
+
+@environment(rounds=150)
+def average_cost(
+    values: Sequence[float] = _VALUES, demands: Sequence[float] = _DEMANDS, cost: Cost = np.square
+) -> Game:
+    """Player i demands q_i and earns values[i] q_i less the part q_i / Q of cost(Q), where Q is total demand.
+
+    With the defaults the equilibrium demands are (4, 8).
+    """
+    return _cost_sharing(average_shares, values, demands, cost)
+
+
+def average_shares(grid: Doubles, actions: Ints, cost: Cost) -> Doubles:
+    """x_i = q_i C(Q) / Q, for the demands q = grid[actions], as (player, case)."""
+    demands = grid.take(actions)
+    total = demands.sum(axis=0)
+    demands *= cost(total) / np.where(total > 0, total, 1)
+    return demands
+
+
+def serial_shares(grid: Doubles, actions: Ints, cost: Cost) -> Doubles:
+    """x_k = sum over j <= k of (C(s_j) - C(s_(j-1))) / (n - j + 1), for the demands q = grid[actions] in any order.
+
+    With demands in rising order, s_j = q_1 + ... + q_(j-1) + (n - j + 1) q_j: the total if all were capped at q_j.
+    """
+    ranks = _count_ranks(actions) if len(actions) <= _FEW_PLAYERS else actions.argsort(0).argsort(0).astype(np.int32)
+    shares: Doubles = _share_out(np.asarray(cost(_capped_totals(grid, actions, ranks)), np.float64), ranks)
+    return shares
+
+
+@kernel
+def _count_ranks(actions: Ints) -> Ints:
+    """Each demand's place in rising order. For few players, counting in vectors beats sorting."""
+    players, cases = actions.shape
+    ranks = np.empty((players, cases), np.int32)
+    for case in packs(cases):
+        for player in range(players):
+            own, rank = actions[player, case], 0
+            for earlier in range(player):
+                rank += actions[earlier, case] <= own
+            for later in range(player + 1, players):
+                rank += actions[later, case] < own
+            ranks[player, case] = rank
+    return ranks
+
+
+@kernel
+def _capped_totals(grid: Doubles, actions: Ints, ranks: Ints) -> Doubles:
+    players, cases = actions.shape
+    totals, below = np.empty((players, cases)), np.zeros(cases)
+    for player in range(players):
+        for case in range(cases):
+            totals[np.uint32(ranks[player, case]), case] = grid[np.uint32(actions[player, case])]
+    for rank in range(players):
+        for case in range(cases):
+            demand = totals[rank, case]
+            totals[rank, case] = below[case] + (players - rank) * demand
+            below[case] += demand
+    return totals
+
+
+@kernel
+def _share_out(costs: Doubles, ranks: Ints) -> Doubles:
+    players, cases = ranks.shape
+    rising, shares, paid = np.empty((players, cases)), np.empty((players, cases)), np.zeros(cases)
+    for rank in range(players):
+        each = 1 / (players - rank)
+        for case in range(cases):
+            paid[case] += (costs[rank, case] - (costs[rank - 1, case] if rank else 0.0)) * each
+            rising[rank, case] = paid[case]
+    for player in range(players):
+        for case in range(cases):
+            shares[player, case] = rising[np.uint32(ranks[player, case]), case]
+    return shares
+
+
+def _cost_sharing(shares: Shares, values: Sequence[float], demands: Sequence[float], cost: Cost) -> Game:
+    unit_values, grid = real_array("values", values), real_array("demands", demands, low=0)
+    if unit_values.ndim != 1:
+        raise InputError(f"values must list one number a player, such as {_VALUES}; got {values!r}")
+    if grid.ndim != 1 or (np.diff(grid) <= 0).any():
+        raise InputError(f"demands must be a rising list of numbers; got {demands!r}")
+    if not callable(cost) or not np.array_equal(cost(np.zeros((1, 2))), np.zeros((1, 2))):
+        raise InputError(f"cost must be a NumPy function of total demand with cost(0) = 0; got {cost!r}")
+    payoff = partial(_payoffs, shares, unit_values, grid, cost)
+    return Game(payoff, [demands] * len(unit_values), ordered=True, positions=True)
+
+
+def _payoffs(shares: Shares, values: Doubles, grid: Doubles, cost: Cost, actions: Ints) -> Doubles:
+    payoffs: Doubles = _value_less_share(values, grid, actions, shares(grid, actions, cost))
+    return payoffs
+
+
+@kernel
+def _value_less_share(values: Doubles, grid: Doubles, actions: Ints, shares: Doubles) -> Doubles:
+    for player in range(len(actions)):
+        value, own, share = values[player], actions[player], shares[player]
+        for case in range(own.size):
+            share[case] = value * grid[np.uint32(own[case])] - share[case]
+    return shares

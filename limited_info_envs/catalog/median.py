@@ -1,0 +1,25 @@
+"""The median game of Van Huyck, Battalio and Rankin (1996)."""
+
+import numpy as np
+
+from limited_info_envs.core.checks import MAX_PLAYERS, real_number, whole_number
+from limited_info_envs.faces.factory import environment
+from limited_info_envs.games.aggregate import AggregateGame
+from limited_info_envs.games.game import Game
+from limited_info_envs.games.summaries import Ranked
+
+_STEPS = 100
+
+
+@environment(rounds=75)
+def median_game(omega: float = 2.44, players: int = 5) -> Game:
+    """Choose e from 0, 0.01, ..., 1 and earn 0.5 - |e - omega M (1 - M)|, where M is the group's median.
+
+    The equilibria are 0 and, up to the grid, 1 - 1/omega. In an even group M is the mean of the middle two.
+    """
+    efforts = np.arange(_STEPS + 1) / _STEPS
+    players = whole_number("players", players, 1, MAX_PLAYERS)
+    middle = (players // 2,) if players % 2 else (players // 2 - 1, players // 2)
+    medians = np.linspace(0, 1, len(middle) * _STEPS + 1)
+    table = 0.5 - np.abs(efforts[:, None] - real_number("omega", omega, 0) * medians * (1 - medians))
+    return AggregateGame(table, Ranked(middle, len(efforts)), efforts.tolist(), players, ordered=True)

@@ -1,0 +1,1 @@
+"""What everything else is written with: argument checks, compiled loops, random streams and feedback records."""

@@ -1,0 +1,112 @@
+"""Checks on arguments. Every message says what was given and what is allowed."""
+
+import ast
+import math
+import re
+import sys
+from collections.abc import Iterable
+from numbers import Integral, Real
+from typing import Any, TypeVar
+
+import numpy as np
+import psutil
+from numpy.typing import NDArray
+
+Option = TypeVar("Option")
+
+PACKAGES = ("limited_info_envs", "baseline_learners", "evaluation")
+MAX_PAYOFF = 1e12
+MAX_ACTIONS = 10_000
+MAX_PLAYERS = 10_000
+MAX_ROUNDS = 10_000_000
+_NEGLIGIBLE_BYTES = 2**24
+_CALL = re.compile(r"\s*([^(),]+?)\s*(\(.*\))?\s*", re.DOTALL)
+
+
+class InputError(ValueError):
+    """An argument, action or file that cannot be used. The command prints its message without a traceback."""
+
+
+class ConformanceError(InputError, AssertionError):
+    """A learner or an environment breaks a promise that the library relies on."""
+
+
+def require(holds: object, fault: str) -> None:
+    if not holds:
+        raise ConformanceError(fault)
+
+
+def parse_call(text: str) -> tuple[str, dict[str, Any]]:
+    """``name`` or ``name(keyword=value, ...)``. Values are Python literals or bare words; nothing is run."""
+    try:
+        if (match := _CALL.fullmatch(text)) is not None:
+            call = ast.parse(f"call{match[2] or '()'}", mode="eval").body
+            if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
+                values = {str(each.arg): each.value for each in call.keywords}
+                return match[1], {
+                    k: v.id if isinstance(v, ast.Name) else ast.literal_eval(v) for k, v in values.items()
+                }
+    except (SyntaxError, ValueError, TypeError):
+        pass
+    raise InputError(f"expected a name, or a name with settings such as 'serial_cost(rounds=50)'; got {text!r}")
+
+
+def whole_number(name: str, given: object, low: int, high: float = math.inf) -> int:
+    if isinstance(given, bool) or not isinstance(given, Integral) or not low <= int(given) <= high:
+        raise InputError(f"{name} must be a whole number{span(low, high)}; got {given!r}")
+    return int(given)
+
+
+def real_number(name: str, given: object, low: float = -math.inf, high: float = math.inf) -> float:
+    if (
+        isinstance(given, bool)
+        or not isinstance(given, Real)
+        or not (math.isfinite(given) and low <= float(given) <= high)
+    ):
+        raise InputError(f"{name} must be a finite number{span(low, high)}; got {given!r}")
+    return float(given)
+
+
+def real_array(
+    name: str, given: Any, low: float = -MAX_PAYOFF, high: float = MAX_PAYOFF, copy: bool | None = True
+) -> NDArray[np.float64]:
+    try:
+        array = np.array(given, dtype=np.float64, copy=copy)
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be numbers, in rows of equal length; got {given!r}") from None
+    if array.size and not max(low, -sys.float_info.max) <= array.min() <= array.max() <= min(high, sys.float_info.max):
+        wrong = ~(np.isfinite(array) & (array >= low) & (array <= high))
+        raise InputError(f"{name} must be finite numbers{span(low, high)}; got {array[wrong][0]}")
+    return array
+
+
+def one_of(name: str, given: Option, allowed: Iterable[Option]) -> Option:
+    options = list(allowed)
+    if given not in options:
+        raise InputError(f"{name} must be one of {listed(options)}; got {given!r}")
+    return given
+
+
+def known_names(owner: str, given: Iterable[str], allowed: Iterable[str]) -> None:
+    names = list(allowed)
+    if unknown := [name for name in given if name not in names]:
+        raise InputError(f"{owner} does not take {listed(unknown)}; it takes {listed(names) or 'nothing'}")
+
+
+def fits_in_memory(what: str, size: int) -> None:
+    """Refuse a request of ``size`` bytes now, rather than be killed halfway through it."""
+    if size > _NEGLIGIBLE_BYTES and size > (available := psutil.virtual_memory().available):
+        raise InputError(
+            f"{what} would need {size / 2**30:,.1f} GiB of memory; {available / 2**30:,.1f} GiB are available"
+        )
+
+
+def listed(options: Iterable[object], most: int = 20) -> str:
+    shown = [repr(option) for option in options]
+    return ", ".join(shown if len(shown) <= most else [*shown[: most - 1], "...", shown[-1]])
+
+
+def span(low: float, high: float) -> str:
+    if high == math.inf:
+        return "" if low == -math.inf else f" of at least {low:,.10g}"
+    return f" from {low:,.10g} to {high:,.10g}"

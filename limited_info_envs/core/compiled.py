@@ -1,0 +1,69 @@
+"""Array types and the two decorators behind every compiled loop."""
+
+import hashlib
+import marshal
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import numba
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from limited_info_envs.core import packs
+
+Floats = NDArray[np.float32]
+Doubles = NDArray[np.float64]
+Ints = NDArray[np.int32]
+Indices = NDArray[np.integer[Any]]
+Words = NDArray[np.uint32]
+Mask = NDArray[np.bool_]
+
+TINY = 1e-30
+"""Keeps a long-discounted number out of the subnormal range, in which some processors are very slow."""
+
+_CACHE_LINE = 64
+_PACKS_SOURCE = Path(packs.__file__).read_bytes()
+_OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
+
+
+def helper(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a small function into the kernels that call it."""
+    compiled: Callable[..., Any] = numba.njit(forceinline=True, **_OPTIONS)(function)
+    return compiled
+
+
+def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Compile a loop over lanes at its first call, and keep the machine code on disk."""
+    if numba.config.DISABLE_JIT:  # Compiled code overflows and divides by zero without a word, and kernels rely on it.
+        return np.errstate(all="ignore")(function)
+    # Numba checks only the kernel's own file for edits. The name carries the code that it calls from other files.
+    function.__qualname__ += "_" + hashlib.sha256(_PACKS_SOURCE + b"".join(_called_code(function))).hexdigest()[:8]
+    compiled: Callable[..., Any]
+    try:
+        compiled = numba.njit(cache=True, **_OPTIONS)(function)
+    except RuntimeError:  # No folder is writable.
+        compiled = numba.njit(**_OPTIONS)(function)
+    return compiled
+
+
+def lane_array(shape: int | tuple[int, ...], dtype: DTypeLike = np.float32, fill: Any = 0) -> NDArray[Any]:
+    """Like ``np.full``, but starting on a cache line: vector loads that straddle two cost a quarter more."""
+    size = (shape if isinstance(shape, int) else math.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.empty(size + _CACHE_LINE, np.uint8)
+    start = -memory.__array_interface__["data"][0] % _CACHE_LINE
+    array: NDArray[Any] = memory[start : start + size].view(dtype).reshape(shape)
+    array[...] = fill
+    return array
+
+
+def _called_code(function: Callable[..., Any]) -> Iterator[bytes]:
+    code = function.__code__
+    yield code.co_code + marshal.dumps((code.co_consts, code.co_names), 0)
+    for name in code.co_names:
+        used = function.__globals__.get(name)
+        if (source := getattr(used, "py_func", None)) is not None:
+            yield from _called_code(source)
+        elif isinstance(used, int | float | np.generic | np.ndarray):
+            yield np.asarray(used).tobytes()

@@ -1,0 +1,98 @@
+"""Opponents that follow a script. Those that learn are in ``baseline_learners``."""
+
+import copy
+from collections.abc import Sequence
+from numbers import Integral
+from typing import Any, Self
+
+import numpy as np
+
+from limited_info_envs.core.checks import InputError
+from limited_info_envs.core.compiled import Indices, Ints, Mask
+from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.lineup import Place, Policy, by_place
+
+Opponent = Policy | int | None
+"""A learner, `Recorded` people, a fixed action, or ``None`` for uniform random play."""
+
+
+class Recorded:
+    """Plays back one of these ``histories`` of actions, drawn anew for each episode, whatever its partner does.
+
+    When a history runs out, its last action is repeated. Without ``histories`` it plays uniformly at random.
+    """
+
+    # Set by `start`.
+    _streams: Streams
+    _count: int
+    _position: Any
+    _last: Any
+
+    def __init__(self, histories: Sequence[Sequence[int]] | None = None) -> None:
+        arrays = [] if histories is None else [np.asarray(history) for history in histories]
+        if histories is not None and not (
+            arrays and all(a.ndim == 1 and a.size and a.dtype.kind in "iu" for a in arrays)
+        ):
+            raise InputError("histories must be one or more lists of actions, each action a whole number from 0")
+        self._actions = np.concatenate(arrays) if arrays else np.empty(0, np.int32)
+        self._bounds = np.cumsum([0, *map(len, arrays)])
+
+    def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
+        return self
+
+    def take(self, positions: Indices) -> Self:
+        return self
+
+    def check_lanes(self, lanes: int) -> None:
+        """Any number of lanes will do."""
+
+    def start(self, seat: Seat, streams: Streams) -> Self:
+        if (wrong := self._actions[(self._actions < 0) | (self._actions >= seat.actions)]).size:
+            raise InputError(f"an opponent's actions must be from 0 to {seat.actions - 1}; got {wrong[0]}")
+        started = copy.copy(self)
+        started._streams, started._count = streams, seat.actions
+        started._position, started._last = np.zeros((2, streams.lanes), np.int64)
+        started.reset()
+        return started
+
+    def choose(self, actions: Ints) -> None:
+        actions[:] = self._actions[self._position] if self._actions.size else self._streams.uniform() * self._count
+
+    def update(self, feedback: Feedback) -> None:
+        self._position += self._position < self._last
+
+    def update_lanes(self, feedback: Feedback, lanes: Mask) -> None:
+        self._position += lanes & (self._position < self._last)
+
+    def reset(self) -> None:
+        self.reset_lanes(np.ones(self._streams.lanes, np.bool_))
+
+    def reset_lanes(self, lanes: Mask) -> None:
+        if self._actions.size:
+            drawn = (self._streams.uniform()[lanes] * (len(self._bounds) - 1)).astype(np.int64)
+            self._position[lanes], self._last[lanes] = self._bounds[drawn], self._bounds[drawn + 1] - 1
+
+
+def seat_opponents(design: Design, opponents: Opponent | Sequence[Opponent], agent: str) -> dict[Place, Policy]:
+    """One opponent for all the other agents, or a list with one a seat or one an agent, whose own entry is unused."""
+    listed = opponents if isinstance(opponents, list | tuple) else [opponents]
+    seat, group = design.place_of(agent)
+    own = [(seat, group), seat] if design.protocol.groups == 1 else [(seat, group)]
+    return {
+        place: _policy(each).prepared_for(design)
+        for place, each in by_place(design, listed).items()
+        if place not in own
+    }
+
+
+def _policy(opponent: object) -> Policy:
+    if opponent is None or isinstance(opponent, Integral):
+        return Recorded(None if opponent is None else [[int(opponent)]])
+    if isinstance(opponent, Policy) and not isinstance(opponent, type):
+        return opponent
+    raise InputError(
+        "an opponent is a learner such as baseline_learners.make_learner('reinforcement'), Recorded(...), "
+        f"a fixed action, or None for random play; got {opponent!r}"
+    )

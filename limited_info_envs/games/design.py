@@ -1,0 +1,86 @@
+"""An experiment's design: a game under a protocol."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+from limited_info_envs.core.checks import MAX_PLAYERS, InputError, one_of
+from limited_info_envs.core.feedback import Seat
+from limited_info_envs.games.game import Game
+from limited_info_envs.games.protocol import Protocol
+
+
+@dataclass(frozen=True)
+class Design:
+    """All that defines an environment, and none of its state."""
+
+    name: str
+    games: tuple[Game, ...]
+    """One game for each payoff type. A player earns what the game of its own type pays its seat."""
+    protocol: Protocol
+
+    def __post_init__(self) -> None:
+        game, protocol = self.game, self.protocol
+        if protocol.pace and len(protocol.pace) != game.role_count:
+            raise InputError(f"pace needs one number a role, {game.role_count} in {self.name}; got {protocol.pace}")
+        if game.players * protocol.groups > MAX_PLAYERS:
+            raise InputError(
+                f"{protocol.groups:,} groups of {game.players} exceed the limit of {MAX_PLAYERS:,} players"
+            )
+        if any((other.labels, other.roles) != (game.labels, game.roles) for other in self.games):
+            raise InputError("types may differ only in payoffs; got types with different players or actions")
+
+    @property
+    def game(self) -> Game:
+        return self.games[0]
+
+    @property
+    def agents(self) -> list[str]:
+        """Agents' names, group by group: with two players, ``player_2`` is the first seat of the second group."""
+        return [f"player_{index}" for index in range(self.game.players * self.protocol.groups)]
+
+    @cached_property
+    def pace(self) -> tuple[int, ...]:
+        """The rounds for which each seat holds an action."""
+        return tuple(self.protocol.pace_of(role) for role in self.game.roles)
+
+    def place_of(self, agent: str) -> tuple[int, int]:
+        """An agent's seat and home group."""
+        agents = self.agents
+        group, seat = divmod(agents.index(one_of("the agent", agent, agents)), self.game.players)
+        return seat, group
+
+    def with_protocol(self, **settings: Any) -> "Design":
+        return replace(self, protocol=replace(self.protocol, **settings))
+
+    def role_seats(self) -> tuple[Seat, ...]:
+        """What each role knows before play."""
+        return tuple(map(self.seat, range(self.game.role_count)))
+
+    def seat(self, position: int) -> Seat:
+        """What the player at this position in a group knows before play."""
+        game, held = self.game, self.pace[position]
+        lows, highs = zip(*(typed.payoff_ranges[position] for typed in self.games), strict=True)
+        seat = Seat(
+            actions=game.actions[position],
+            payoff_range=(held * min(lows), held * max(highs)),
+            rounds=self.protocol.rounds,
+            ordered=game.ordered,
+            feedback=self.protocol.feedback,
+        )
+        if seat.feedback != "full":
+            return seat
+        has_table = game.players == 2 and len(self.games) == 1
+        return replace(
+            seat,
+            others=game.actions[:position] + game.actions[position + 1 :],
+            payoff_table=tuple(map(tuple, game.own_table(position).tolist())) if has_table else None,
+        )
+
+
+def design_of(env: object) -> Design:
+    """The design behind an environment of this library, wrapped or not."""
+    design = env if isinstance(env, Design) else getattr(getattr(env, "unwrapped", env), "design", None)
+    if not isinstance(design, Design):
+        raise InputError(f"expected an environment such as limited_info_envs.serial_cost(); got {env!r}")
+    return design

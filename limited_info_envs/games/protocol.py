@@ -1,0 +1,80 @@
+"""The rules of a lab session: how long it lasts, who meets whom, who moves when and what they see."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, get_args
+
+from limited_info_envs.core.checks import (
+    MAX_PAYOFF,
+    MAX_PLAYERS,
+    MAX_ROUNDS,
+    InputError,
+    one_of,
+    real_number,
+    whole_number,
+)
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, FeedbackLevel
+
+Matching = Literal["fixed", "random"]
+
+MAX_MEMORY = 1_000
+_CHANCE_OF_CAP = 1e-6
+
+
+@dataclass(frozen=True, kw_only=True)
+class Protocol:
+    """Every environment takes these as keyword arguments."""
+
+    rounds: int
+    """The known length of a match or, with ``continuation``, a cap on it."""
+    continuation: float | None = None
+    """The probability that a match goes on after each round."""
+    matches: int = 1
+    """Matches in an episode. Each starts with new partners."""
+    groups: int = 1
+    """Groups that play side by side, and form the population that matching draws from."""
+    matching: Matching = "fixed"
+    """Keep partners for a match, or draw new ones each round. Players keep their role."""
+    pace: Sequence[int] = ()
+    """For each role, the rounds for which an action is held. Payoffs arrive as one sum when the hold ends."""
+    feedback: FeedbackLevel = "own"
+    action_error: float = 0.0
+    """The probability that a decision is replaced by a uniform draw from all of the player's actions."""
+    payoff_noise: float = 0.0
+    """The standard deviation of a normal shock on each player's payoff in each round."""
+    memory: int = 1
+    """The past decisions that an observation shows."""
+
+    def __post_init__(self) -> None:
+        whole_number("rounds", self.rounds, 1, MAX_ROUNDS)
+        whole_number("matches", self.matches, 1, MAX_ROUNDS // self.rounds)
+        whole_number("groups", self.groups, 1, MAX_PLAYERS)
+        whole_number("memory", self.memory, 0, MAX_MEMORY)
+        one_of("matching", self.matching, get_args(Matching))
+        one_of("feedback", self.feedback, FEEDBACK_LEVELS)
+        real_number("action_error", self.action_error, 0, 1)
+        real_number("payoff_noise", self.payoff_noise, 0, MAX_PAYOFF)
+        if self.continuation is not None:
+            real_number("continuation", self.continuation, 0, 1)
+        try:
+            pace = tuple(whole_number("each pace", held, 1, MAX_ROUNDS) for held in self.pace)
+        except TypeError:
+            raise InputError(f"pace must list one whole number a role, such as (1, 5); got {self.pace!r}") from None
+        object.__setattr__(self, "pace", pace)
+
+    @property
+    def expected_rounds(self) -> float:
+        """The rounds in an episode, on average."""
+        stopping = 0 if self.continuation is None else 1 - self.continuation
+        return self.matches * (min(1 / stopping, self.rounds) if stopping else self.rounds)
+
+    def pace_of(self, role: int) -> int:
+        return self.pace[role] if self.pace else 1
+
+
+def default_rounds(paper_rounds: int, continuation: float | None) -> int:
+    """The paper's length or, under random stopping, a cap that one match in a million reaches."""
+    if continuation is None or real_number("continuation", continuation, 0, 1) in (0, 1):
+        return paper_rounds
+    return min(math.ceil(math.log(_CHANCE_OF_CAP) / math.log(continuation)), MAX_ROUNDS)

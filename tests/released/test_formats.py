@@ -1,0 +1,54 @@
+"""Files as each release wrote them, from simulated subjects. They must always open, so they are never edited."""
+
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import evaluation
+import limited_info_envs as lie
+from baseline_learners import Player
+from baseline_learners.rl import Agent
+from evaluation.jobs.pieces import read_piece
+
+FIRST = Path(__file__).with_name("0.1.0")
+
+
+def test_a_result_opens_with_every_number_that_it_was_stored_with():
+    board = evaluation.load_result(FIRST / "simulated-result")
+    stored = json.loads((FIRST / "simulated-result/result.json").read_text())
+    for name in ("leaderboard", "tests", *stored["columns"]):
+        written, loaded = pd.DataFrame(stored[name]), board.table if name == "leaderboard" else getattr(board, name)
+        assert len(written)
+        pd.testing.assert_frame_equal(loaded[list(written)], written.fillna(np.nan), check_dtype=False)
+    assert (list(board.notes), board.left_out, board.resamples) == (stored["notes"], stored["left_out"], 20)
+
+
+def test_an_output_folder_is_still_recognised_and_a_later_format_is_refused(tmp_path):
+    folder = shutil.copytree(FIRST / "simulated-result", tmp_path / "result")
+    board = evaluation.load_result(folder)
+    board.save(folder)
+    assert repr(evaluation.load_result(folder)) == repr(board)
+    (folder / "result.json").write_text('{"format_version": 99}')
+    with pytest.raises(lie.InputError, match="format version 99"):
+        evaluation.load_result(folder)
+
+
+def test_an_agent_forecasts_as_it_did():
+    player, forecasts = Player(Agent.load(FIRST / "agent.npz"), lie.chicken(rounds=6), "player_0"), []
+    for action, payoff in ((0, 3), (1, 0)):
+        player.observe(payoff, {"action": action})
+        forecasts.append(player.probabilities()[0])
+    assert forecasts == pytest.approx([0.451042, 0.435132], abs=1e-5)
+
+
+def test_checkpoint_pieces_open():
+    counts, (played,) = read_piece((FIRST / "simulation.limited-info-piece.npz").read_bytes())
+    assert np.array_equal(counts[0, :, :, 1], played["actions"].sum(axis=-1))
+    assert played["payoffs"].shape == (6, 2, 3)
+    fold = read_piece((FIRST / "fold.limited-info-piece.npz").read_bytes())
+    assert fold["fitted"] == {"stay": 0.8999255732602588}
+    assert fold["held_out"]["by_unit"].tolist() == [0.20339386121074443, 0.9355265505361362]
