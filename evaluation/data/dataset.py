@@ -27,39 +27,83 @@ COLUMNS = ["treatment", "unit", "session", "group", "subject", "episode", "role"
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
-    """A study's choices or, where only those were published, their overall frequencies."""
+    """A study's choices or, where only those were published, their overall frequencies.
+
+    You get one from `load_dataset`, `read_choices` or `simulate_choices`, and pass it to `fit`, `score` or `benchmark`.
+
+    Parameters
+    ----------
+    name
+        What reports call the data.
+    designs
+        The game and protocol of each treatment whose game is known.
+    unit
+        The word for an independent unit, such as "session" or "pair". No person belongs to two units.
+    choices
+        One row for each decision, with the columns ``treatment``, ``unit``, ``session``, ``group``, ``subject``,
+        ``episode``, ``role``, ``match``, ``round``, ``action``, ``payoff`` and ``scored``. Roles and actions count
+        from 0, and matches and rounds from 1. A missing payoff is NaN.
+    frequencies
+        For a study that published no single choices, the ``share`` of each ``action`` over all rounds, by
+        ``treatment``, ``unit`` and ``role``. Otherwise it is None.
+    citation
+        The study that the data come from.
+    notes
+        Sentences on how the data were read, such as what was dropped or assumed.
+    seats
+        For each treatment whose game is not known, one seat for each role. That is enough for step scores.
+    payoff_disagreements
+        For your own file, each line whose ``recorded`` payoff differs from the one ``computed`` from the game.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> data = evaluation.load_dataset("el_farol")
+    >>> data.treatments
+    ['only score', 'score + grid']
+    >>> data.unit, len(data.units), len(data.choices)
+    ('pair', 23, 2300)
+    """
 
     name: str
     designs: Mapping[str, Design]
-    """The game and protocol of each treatment, where the game is known."""
     unit: str
-    """What an independent unit is, such as a session. No person belongs to two."""
     choices: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS), repr=False)
-    """A row a decision, with `COLUMNS`. Roles and actions count from 0, rounds from 1; a missing payoff is NaN."""
     frequencies: pd.DataFrame | None = field(default=None, repr=False)
-    """treatment, unit, role, action and its share over all rounds."""
     citation: str = ""
     notes: tuple[str, ...] = ()
     seats: Mapping[str, tuple[Seat, ...]] = field(default_factory=dict, repr=False)
-    """For each treatment whose game is not known, a seat a role. That is enough for step scores."""
     payoff_disagreements: pd.DataFrame | None = field(default=None, repr=False)
-    """For your own file: each line whose recorded payoff is not the one computed from the game, with both."""
 
     @property
     def treatments(self) -> list[str]:
+        """The names of the treatments."""
         return [*self.designs, *self.seats]
 
     def seats_of(self, treatment: str) -> tuple[Seat, ...]:
-        """What each role knew before play."""
+        """What each role knew before play.
+
+        Parameters
+        ----------
+        treatment
+            One of `treatments`.
+
+        Returns
+        -------
+        tuple of Seat
+            One seat for each role.
+        """
         if (design := self.designs.get(treatment)) is None:
             return self.seats[treatment]
         return design.role_seats()
 
     def all_seats(self) -> list[Seat]:
+        """The seat of every role in every treatment."""
         return [seat for treatment in self.treatments for seat in self.seats_of(treatment)]
 
     @property
     def rows(self) -> pd.DataFrame:
+        """The table that holds the data: `frequencies` if there are any, and otherwise `choices`."""
         return self.choices if self.frequencies is None else self.frequencies
 
     @cached_property
@@ -69,17 +113,18 @@ class Dataset:
 
     @cached_property
     def unit_sizes(self) -> Doubles:
-        """How many rows each unit has to score."""
+        """How many rows each of the `units` has to score."""
         return np.bincount(self.unit_numbers(self._scored_units())).astype(np.float64)
 
     def _scored_units(self) -> "pd.Series[Any]":
         return self.choices["unit"][self.choices["scored"]] if self.frequencies is None else self.frequencies["unit"]
 
     def unit_numbers(self, names: "pd.Series[Any]") -> Indices:
-        """Positions in `units`; -1 for a unit with nothing to score."""
+        """The position in `units` of each of these ``names``, or -1 for a unit with nothing to score."""
         return pd.Index(self.units).get_indexer_for(pd.Index(names))
 
     def describe(self) -> str:
+        """A line of text that counts the decisions, the people and the independent units."""
         units = f"{len(self.units):,} independent {self.unit}{'s' * (len(self.units) != 1)}"
         if self.frequencies is not None:
             return f"choice frequencies of {units}"
@@ -87,7 +132,18 @@ class Dataset:
         return f"{len(self.choices):,} decisions by {people:,} people in {units}"
 
     def select(self, *treatments: str) -> "Dataset":
-        """These treatments alone."""
+        """Keep only some of the treatments.
+
+        Parameters
+        ----------
+        *treatments
+            The names of the treatments to keep. Letter case and punctuation do not matter.
+
+        Returns
+        -------
+        Dataset
+            A new data set, whose name lists these treatments.
+        """
         names = [treatment_named(given, self.treatments, self.name) for given in treatments]
         rows = self.rows[self.rows["treatment"].isin(names)].reset_index(drop=True)
         selected = replace(
@@ -99,11 +155,33 @@ class Dataset:
         return replace(selected, choices=rows) if self.frequencies is None else replace(selected, frequencies=rows)
 
     def scoring_only(self, rows: "pd.Series[bool]") -> "Dataset":
-        """Learners still see the other rows of `choices`, but are not scored on them."""
+        """Score only some of the decisions. Learners still see the others, and learn from them.
+
+        Parameters
+        ----------
+        rows
+            True for each row of `choices` to score. A row that was not scored before stays unscored.
+
+        Returns
+        -------
+        Dataset
+            A new data set with the same rows.
+        """
         return replace(self, choices=self.choices.assign(scored=self.choices["scored"] & rows))
 
     def with_feedback(self, level: FeedbackLevel) -> "Dataset":
-        """As if people had had at least this feedback, in the games that are known."""
+        """Treat people as if they had had at least this feedback, in the treatments whose game is known.
+
+        Parameters
+        ----------
+        level
+            "own", "forgone" or "full".
+
+        Returns
+        -------
+        Dataset
+            The same choices, under designs that give at least this feedback.
+        """
         richer = {
             design: design.with_protocol(feedback=level)
             for design in self.designs.values()

@@ -82,9 +82,37 @@ current_checkpoints: ContextVar[Checkpoints | None] = ContextVar("current_checkp
 
 @contextmanager
 def resumable(folder: str | os.PathLike[str] | None = None) -> Iterator[Checkpoints]:
-    """Within this block, finished pieces of work are kept in ``folder`` until the block ends without an error.
+    """Keep the finished pieces of the work in a ``with`` block, so that it can resume after an interruption.
 
-    The default is ``LIMITED_INFO_CHECKPOINTS``, or else a folder in the user's cache.
+    If the block is interrupted, running it again computes only the missing pieces, and gives the same result. If it
+    ends without an error, its pieces are removed. A change to the data, the settings or the code starts afresh.
+    A piece that cannot be written, read or described causes a warning on standard error, and the work goes on.
+
+    Parameters
+    ----------
+    folder
+        Where to keep the pieces. The default is the folder named by the environment variable
+        ``LIMITED_INFO_CHECKPOINTS``, or else one in your user cache folder.
+
+    Yields
+    ------
+    Checkpoints
+        A record whose ``kept`` counts this block's pieces on disk, and whose ``reused`` counts those found done.
+
+    Examples
+    --------
+    The first block is interrupted after its simulation, so the second finds that piece done.
+
+    >>> import contextlib
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> with contextlib.suppress(KeyboardInterrupt), evaluation.resumable("checkpoints"):
+    ...     result = evaluation.simulate(lie.chicken(), "reinforcement", runs=100, workers=1)
+    ...     raise KeyboardInterrupt
+    >>> with evaluation.resumable("checkpoints") as pieces:
+    ...     result = evaluation.simulate(lie.chicken(), "reinforcement", runs=100, workers=1)
+    >>> pieces.reused
+    1
     """
     chosen = (
         folder or os.environ.get(FOLDER_VARIABLE) or platformdirs.user_cache_path("limited-info-envs") / "checkpoints"

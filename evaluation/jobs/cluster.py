@@ -15,7 +15,41 @@ _PATIENCE_SECONDS = 10
 
 @contextmanager
 def on_cluster(scheduler: Any) -> Iterator[None]:
-    """Within this block, simulations, fits and benchmarks run on a Dask cluster: give its address, or a client."""
+    """Run the simulations, fits and benchmarks of a ``with`` block on a Dask cluster.
+
+    This needs the ``cluster`` extra, and the same version of this library on every worker.
+
+    Parameters
+    ----------
+    scheduler : str or distributed.Client
+        The address of a running scheduler, such as "tcp://host:8786", or a client that is connected to one.
+        A client that you pass stays open after the block.
+
+    Yields
+    ------
+    None
+        The block needs no ``as``.
+
+    Raises
+    ------
+    InputError
+        If Dask is not installed, if no scheduler with workers answers in time, or if a worker has another version of
+        this library.
+
+    Examples
+    --------
+    A cluster gives the same result as your own cores. This one lives inside the current process.
+
+    >>> from distributed import Client
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> here = evaluation.simulate(lie.chicken(), "reinforcement", runs=100, workers=1)
+    >>> local = {"protocol": "tcp", "host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+    >>> with Client(processes=False, **local) as client, evaluation.on_cluster(client):
+    ...     there = evaluation.simulate(lie.chicken(), "reinforcement", runs=100, workers=1)
+    >>> bool((here.counts == there.counts).all())
+    True
+    """
     try:
         from distributed import Client
         from distributed.comm import get_address_host_port

@@ -21,11 +21,39 @@ _SIMULATED_GROUPS = (100, 1000)
 
 
 def measure_outcomes(data: Dataset, streak: int = STREAK) -> pd.DataFrame:
-    """A row a treatment and independent unit, from the rounds in which a whole group was recorded.
+    """Measure how close play comes to equilibrium and to efficiency, for people or simulated subjects.
 
-    ``equilibrium_share`` is the share of rounds in a pure Nash equilibrium of the stage game. ``efficiency`` is the
-    group's total payoff over the highest possible. A match has ``converged`` in the first round that starts ``streak``
-    equilibrium rounds in a row, and ``time_to_converge`` is that round's mean among the matches that do.
+    Only the rounds in which a whole group was recorded count. A treatment is left out if its game is not known, or if
+    its players have private payoff types.
+
+    Parameters
+    ----------
+    data
+        The choices, from `load_dataset`, `read_choices` or `simulate_choices`.
+    streak
+        How many rounds in a row a match must spend in equilibrium to count as converged.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row for each ``treatment`` and independent ``unit``, with four measures.
+
+        - ``equilibrium_share`` is the share of rounds in a pure Nash equilibrium of the stage game.
+        - ``efficiency`` is the group's total payoff over the highest possible. It is NaN unless that is positive.
+        - ``converged`` is the share of matches that have a streak of equilibrium rounds.
+        - ``time_to_converge`` is the round in which the first streak starts, as a mean over the matches that have one.
+
+    Examples
+    --------
+    Two defectors are in equilibrium from the first round, and earn 2 each where they could have earned 3.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.strategies import FixedMachine
+    >>> data = evaluation.simulate_choices(lie.prisoners_dilemma(), FixedMachine("defector"), sessions=1)
+    >>> evaluation.measure_outcomes(data).round(2)
+      treatment unit  equilibrium_share  efficiency  converged  time_to_converge
+    0       all    0                1.0        0.67        1.0               1.0
     """
     data, streak = checked_dataset(data), whole_number("streak", streak, 1)
     if not (treatments := _measurable(data)):

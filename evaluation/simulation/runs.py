@@ -33,21 +33,47 @@ _FEW_ACTIONS = 16
 
 @dataclass(frozen=True)
 class Simulation:
-    """What the simulated players did."""
+    """What the simulated players did, as `simulate` returns it.
+
+    Parameters
+    ----------
+    design
+        The game and protocol that were played.
+    runs
+        The number of independent episodes.
+    seed
+        The seed that was used. If you passed None, this is the one that was drawn.
+    counts
+        An array (match, round, role, action) of how many players chose each action, over all runs. A slow player
+        counts in every round in which it holds an action.
+    actions
+        An array (step, agent, run) of every action, if trajectories were asked for, and otherwise None. Steps number
+        the rounds of all matches in a row. The entry is -1 once a run has stopped.
+    payoffs
+        An array (step, agent, run) of the rewards that go with ``actions``. The entry is NaN once a run has stopped.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> result = evaluation.simulate(lie.chicken(rounds=20), "reinforcement", runs=50, workers=1, trajectories=True)
+    >>> result.counts.shape, result.frequencies.shape, result.actions.shape
+    ((1, 20, 2, 2), (20, 2, 2), (20, 2, 50))
+    """
 
     design: Design
     runs: int
     seed: int
     counts: Counts
-    """(match, round, role, action): how many players chose the action. A slow player counts while it holds one."""
     actions: Ints | None = None
-    """(step, agent, run), if trajectories were asked for. -1 once a run has stopped."""
     payoffs: Floats | None = None
-    """(step, agent, run), the rewards that go with ``actions``. NaN once a run has stopped."""
 
     @property
     def frequencies(self) -> Doubles:
-        """(round, role, action): the share of a role's players who chose the action, over all matches."""
+        """An array (round, role, action) of the share of a role's players who chose each action.
+
+        All matches are pooled by the round within the match. Rounds that no run reached are left out.
+        """
         counts = self.counts.sum(axis=0)
         return shares(counts[counts.any(axis=(1, 2))])
 
@@ -62,10 +88,45 @@ def simulate(
     trajectories: bool = False,
     chunk: int | None = None,
 ) -> Simulation:
-    """Let ``learner``, or a list with one a seat or one an agent, play ``runs`` independent episodes of ``env``.
+    """Let learners play each other in many independent runs, and count their choices.
 
-    A parameter may be an array with one number a run. The result depends on ``seed`` but not on ``workers`` (by
-    default every core) or on ``chunk``, the number of runs played side by side.
+    Only the counts are kept by default, so memory does not grow with the number of runs.
+
+    Parameters
+    ----------
+    env
+        An environment of this library, or its design.
+    learner
+        A learner or its short name, which every player then follows separately. A list gives one learner for each seat,
+        or one for each agent. A learner's parameter may be an array with one number for each run.
+    runs
+        The number of episodes to play.
+    seed
+        The seed of all random draws. None draws a fresh seed.
+    workers
+        The number of cores to use, by default all. It does not change the result.
+    trajectories
+        Whether to keep every action and payoff as well. This needs 16 bytes for each decision, and a request that
+        exceeds the available memory is refused before play starts.
+    chunk
+        The number of runs that are played side by side. It does not change the result, and the default is chosen for
+        speed.
+
+    Returns
+    -------
+    Simulation
+        The counts and ``frequencies`` of the actions and, if asked for, the trajectories.
+
+    Examples
+    --------
+    Reinforcement learners in the Prisoner's Dilemma start at random, and most of them come to defect.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> result = evaluation.simulate(lie.prisoners_dilemma(), "reinforcement(precision=0.1)", runs=5_000, workers=1)
+    >>> defecting = result.frequencies[:, 0, 1]
+    >>> defecting[[0, -1]].round(1).tolist()
+    [0.5, 0.8]
     """
     design, seed = design_of(env), resolve_seed(seed)
     runs = whole_number("runs", runs, 1, MAX_RUNS)

@@ -18,7 +18,36 @@ from limited_info_envs.lanes.lineup import Lineup
 def simulate_choices(
     env: object, learner: LearnerLike | Sequence[LearnerLike], sessions: int = 30, seed: int | None = 0
 ) -> Dataset:
-    """What a lab would record if ``learner``, or one a role, played one episode of ``env`` in each session."""
+    """Simulate an experiment, and return what a laboratory would have recorded.
+
+    The result has the same form as people's data, so you can fit learners to it and score them on it. It may hold at
+    most 20 million decisions.
+
+    Parameters
+    ----------
+    env
+        An environment of this library, or its design.
+    learner
+        A learner or its short name, which every subject then follows separately. A list gives one learner for each
+        seat, or one for each agent.
+    sessions
+        The number of sessions. In each, new subjects play one episode of ``env``.
+    seed
+        The seed of all random draws. None draws a fresh seed.
+
+    Returns
+    -------
+    Dataset
+        The choices, in one treatment named "all". Each group is an independent unit if groups never mix, and
+        otherwise each session is.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> evaluation.simulate_choices(lie.chicken(rounds=20), "reinforcement", sessions=5).describe()
+    '200 decisions by 10 people in 5 independent pairs'
+    """
     design, seed, runs = design_of(env), resolve_seed(seed), np.arange(whole_number("sessions", sessions, 1, MAX_ROWS))
     protocol, game = design.protocol, design.game
     if (rows := round(sessions * len(design.agents) * protocol.expected_rounds)) > MAX_ROWS:

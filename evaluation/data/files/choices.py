@@ -50,16 +50,66 @@ def read_choices(
     treatment: str | None = None,
     unscored_rounds: int = 0,
 ) -> Dataset:
-    """Read decisions made in the environment ``game``, from CSV, xlsx, Stata, oTree or z-Tree files or a pandas table.
+    """Read your own experiment's decisions from files or from a pandas table.
 
-    The standard columns are session, group, subject, role, round, action and payoff, and optionally treatment,
-    episode (a fresh start), match (a new partner) and scored. ``columns`` maps them to your names; no other column is
-    kept. Without a ``game`` there are only step scores.
+    The data have one row for each decision, and always need the columns ``subject``, ``round`` and ``action``. A game
+    of several players also needs ``group``, and one whose roles differ needs ``role``. Without a game, ``payoff`` is
+    needed. The columns ``session``, ``treatment``, ``episode`` (a fresh start), ``match`` (a new partner) and
+    ``scored`` are optional. No other column is kept.
 
-    ``actions`` says whether the file holds positions from 0 or the game's labels, such as demands, or lists your own
-    names in order; by default the recorded payoffs decide. ``roles`` lists your names for the roles. ``payoffs`` are
-    those recorded if there are any, or else computed from the game. ``table`` picks a sheet, oTree app or z-Tree table.
-    Learners see the first ``unscored_rounds`` but are not scored on them.
+    Parameters
+    ----------
+    source
+        A file, a list of files or a pandas table. A file may be CSV, xlsx or Stata, or an export of oTree or z-Tree.
+        Files without a session column count as one session each.
+    game
+        The environment that people played, such as ``limited_info_envs.chicken()``, or its design. Without it, the
+        data can be given step scores only.
+    columns
+        Your names for the standard columns, as in ``{"action": "Effort"}``. None in place of a name ignores that
+        column. An export of oTree or z-Tree needs at least the action's name.
+    actions
+        How the file writes actions: as "positions" from 0, as the game's "labels" (such as demands), or in your own
+        words, which you list in the order of the game's actions. With "auto", the recorded payoffs decide between
+        positions and labels.
+    roles
+        Your names for the roles, in the game's order. By default roles are numbered from 0 or from 1.
+    payoffs
+        Whether to use the payoffs "recorded" in the file, or those "computed" from the game. With "auto", the recorded
+        ones are used if there are any.
+    table
+        The sheet, oTree app or z-Tree table to read, where the file has several.
+    treatment
+        The one treatment to read. By default all are read.
+    unscored_rounds
+        The number of rounds at the start of each episode's first match that learners see but are not scored on.
+
+    Returns
+    -------
+    Dataset
+        The decisions in standard form. Its ``notes`` say what was dropped or assumed.
+
+    Raises
+    ------
+    InputError
+        If a column is missing, or if a row is a duplicate or holds an impossible value. The message names the column
+        or the line.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> table = pd.DataFrame({"subject": [1, 2, 1, 2], "group": 1, "round": [1, 1, 2, 2], "Move": list("CDDD")})
+    >>> data = evaluation.read_choices(table, lie.prisoners_dilemma(), columns={"action": "Move"}, actions=["C", "D"])
+    >>> data.choices[["subject", "round", "action", "payoff"]]
+      subject  round  action  payoff
+    0       1      1       0     1.0
+    1       1      2       1     2.0
+    2       2      1       1     4.0
+    3       2      2       1     2.0
+    >>> data.notes
+    ('Payoffs were computed from prisoners_dilemma.',)
     """
     reading = _Reading(
         None if game is None else design_of(game),

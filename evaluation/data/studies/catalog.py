@@ -22,7 +22,19 @@ from limited_info_envs.core.checks import one_of
 
 @dataclass(frozen=True)
 class Study:
-    """What can be said of a study before its files are downloaded."""
+    """What can be said of a study before its files are downloaded.
+
+    Parameters
+    ----------
+    load
+        A function that returns the study's data, after downloading them if need be.
+    design
+        A few words on the game.
+    feedback
+        The levels of feedback that people had.
+    authors
+        Who ran the study, and its year where that is known.
+    """
 
     load: Callable[[], Dataset]
     design: str
@@ -41,6 +53,10 @@ DATASETS = {
     "inspection": Study(inspection.load, "mixed equilibrium", "full", "Ferraz et al."),
     "minimum_effort": Study(minimum_effort.load, "groups of four", "full", "O'Neill"),
 }
+"""The public studies, by the names that `load_dataset` takes. Looking at this dictionary downloads nothing.
+
+Each entry has the study's ``authors``, a few words on its ``design``, and the ``feedback`` that people had.
+"""
 
 
 def dataset_name(given: str) -> str:
@@ -50,7 +66,35 @@ def dataset_name(given: str) -> str:
 
 
 def load_dataset(name: str, treatment: str | None = None) -> Dataset:
-    """A public study, with all its treatments or one. Files are downloaded once, into ``LIMITED_INFO_DATA`` if set."""
+    """Load the choices of a public study.
+
+    The study's files are downloaded from its authors the first time, and are checked against their hashes. They are
+    kept in the folder named by the environment variable ``LIMITED_INFO_DATA``, or else in your user cache folder.
+
+    Parameters
+    ----------
+    name
+        One of the names in `DATASETS`, such as "chicken".
+    treatment
+        The one treatment to keep. By default all are kept.
+
+    Returns
+    -------
+    Dataset
+        The choices, with the design of each treatment whose game is known.
+
+    Raises
+    ------
+    InputError
+        If the name or the treatment is unknown, or if the files cannot be downloaded. In the last case the message
+        lists each file, its address and where to put it.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> evaluation.load_dataset("el_farol").describe()
+    '2,300 decisions by 46 people in 23 independent pairs'
+    """
     data = DATASETS[one_of("the data set", dataset_name(name), DATASETS)].load()
     return data if treatment is None else data.select(treatment)
 

@@ -25,7 +25,7 @@ FILE_NAMES = [
     *(f"{name}.csv" for name in [*_TABLES, *(f"table-{numeral}" for numeral in _NUMERALS)]),
     *(f"figure-{number}.png" for number in [*range(1, 7), "5b"]),
 ]
-"""All that a reproduction may write."""
+"""The name of every file that `Reproduction.save` may write."""
 
 # Runs for Cross learning last 2,000 rounds, and their means need far fewer groups than a floor does.
 _GROUPS_PER_LONG_RUN = 100
@@ -33,11 +33,43 @@ _GROUPS_PER_LONG_RUN = 100
 
 @dataclass(frozen=True)
 class Reproduction:
+    """The report, the tables and the figures of a reproduction.
+
+    Parameters
+    ----------
+    text
+        The report, as the command prints it.
+    tables
+        The tables, by the names of the CSV files that `save` writes them to.
+    drawings
+        The figures. Each has the paper's ``number``, a method ``figure()`` that draws it, and a method ``table()`` that
+        gives its points.
+
+    Examples
+    --------
+    >>> from evaluation.reproductions.chen_khoroshilov import Settings, from_published
+    >>> found = from_published(Settings(games=["serial"], groups=12, workers=1))
+    >>> list(found.tables), [drawing.number for drawing in found.drawings]
+    (['results', 'floors', 'readings'], ['3'])
+    """
+
     text: str
     tables: dict[str, pd.DataFrame]
     drawings: list[Drawing]
 
     def save(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write the report as text, the tables as CSV files and the figures as PNG files.
+
+        Parameters
+        ----------
+        folder
+            Where to write them. It is made if it does not exist.
+
+        Returns
+        -------
+        list of pathlib.Path
+            The files that were written.
+        """
         paths = {"paths": pd.concat(each.table() for each in self.drawings)} if self.drawings else {}
         files = {
             "report.txt": f"{self.text}\n".encode(),
@@ -48,7 +80,31 @@ class Reproduction:
 
 
 def from_published(settings: Settings = AS_PUBLISHED) -> Reproduction:
-    """Simulate the published parameters, test the published scores again, and set them against their floors."""
+    """Reproduce all that needs only the paper's published parameters and scores.
+
+    This simulates each treatment at the published parameters, tests the paper's Results 1-4 again on the published
+    scores, and compares each score with its floor, which is the lowest score that any choices could get.
+
+    Parameters
+    ----------
+    settings
+        The games to cover, and how much to simulate.
+
+    Returns
+    -------
+    Reproduction
+        Figures 3-6 and the tables ``results``, ``floors`` and ``readings``. The table ``cross``, on the speed of Cross
+        learning, comes with the median game.
+
+    Examples
+    --------
+    The tests use the published scores alone, so they do not depend on the number of simulated groups.
+
+    >>> from evaluation.reproductions.chen_khoroshilov import Settings, from_published
+    >>> results = from_published(Settings(games=["serial"], groups=12, workers=1)).tables["results"]
+    >>> results.loc[results["agrees"] == "NO", ["data", "test", "p"]].values.tolist()
+    [['serial ASYN_r', 'PA < EWA', 0.5]]
+    """
     played = floors.play_all(settings)
     against, scores = floors.scores_against_floors(played), published("scores")
     scores = scores[scores["game"].isin(settings.games)]
@@ -66,7 +122,39 @@ def from_published(settings: Settings = AS_PUBLISHED) -> Reproduction:
 
 
 def from_choices(choices: str | os.PathLike[str] | pd.DataFrame, settings: Settings = AS_PUBLISHED) -> Reproduction:
-    """Run the paper's whole procedure on a CSV file or a table of choices, for Tables I-X and Figures 1-2."""
+    """Run the paper's whole procedure on choices that you supply.
+
+    Each model is calibrated on the paper's grid, to the first nine fixed pairs or the first two cohorts of a
+    treatment. It is then validated on the others, and on the rematched sessions.
+
+    Parameters
+    ----------
+    choices
+        A CSV file or a table with the columns that `evaluation.read_choices` takes. Actions are demands from 1 to 12,
+        or choices from 0 to 1. The column ``treatment`` holds names such as "serial SYN_f" or "median omega=2.44", and
+        an optional column ``source`` says whose choices these are.
+    settings
+        The games to cover, and how much to simulate.
+
+    Returns
+    -------
+    Reproduction
+        Figures 1-2 and the paper's tables (``table-I`` to ``table-X``), as far as the choices cover them, with the
+        tables ``parameters``, ``scores``, ``units`` and ``results``.
+
+    Examples
+    --------
+    One simulated group for each point of the grid keeps this example quick. It is far too few for real estimates.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from evaluation.reproductions.chen_khoroshilov import Settings, from_choices
+    >>> choices = evaluation.simulate_choices(lie.serial_cost(), "reinforcement", sessions=12).choices
+    >>> choices = choices.assign(treatment="serial SYN_f", action=choices["action"] + 1)
+    >>> scores = from_choices(choices, Settings(groups=1, workers=1)).tables["scores"]
+    >>> scores.groupby("split")["unit"].nunique().to_dict()
+    {'calibration': 9, 'validation': 3}
+    """
     source = choices if isinstance(choices, pd.DataFrame) else Path(choices).expanduser()
     subjects = read_subjects(source, settings.games)
     found = procedure.estimate(subjects, settings)
@@ -86,7 +174,36 @@ def from_choices(choices: str | os.PathLike[str] | pd.DataFrame, settings: Setti
 
 
 def from_simulated_subjects(model: str, settings: Settings = AS_PUBLISHED) -> Reproduction:
-    """`from_choices` on subjects who follow ``model`` at its published parameters, which it should recover."""
+    """Run the paper's whole procedure on simulated subjects, to see whether it recovers their model.
+
+    There are as many subjects as the paper had people, and they follow the model at its published parameters. In the
+    median game their window is 6.
+
+    Parameters
+    ----------
+    model
+        "PA" for payoff assessment, "EWA" for modified EWA or "RL" for reinforcement.
+    settings
+        The games to cover, and how much to simulate.
+
+    Returns
+    -------
+    Reproduction
+        What `from_choices` returns, labelled as simulated, with the subjects' choices in the table
+        ``simulated-choices``.
+
+    Examples
+    --------
+    One simulated group for each point of the grid keeps this example quick. It is far too few for real estimates.
+
+    >>> from evaluation.reproductions.chen_khoroshilov import Settings, from_simulated_subjects
+    >>> found = from_simulated_subjects("PA", Settings(games=["serial"], groups=1, workers=1))
+    >>> scores = found.tables["scores"]
+    >>> scores["source"].iloc[0]
+    'simulated PA subjects'
+    >>> scores[scores["model"].isin(["PA", "EWA", "RL"])].groupby("model")["msd"].mean().idxmin()
+    'PA'
+    """
     choices = simulated_choices(one_of("the simulated model", model, MAIN_MODELS), settings.treatments, settings.seed)
     found = from_choices(choices, settings)
     return replace(found, tables={**found.tables, "simulated-choices": choices})

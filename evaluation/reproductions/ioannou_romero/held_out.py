@@ -40,12 +40,50 @@ def held_out_distances(
     workers: int | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """A row for each model and version, and for their ``difference``, strategy less action, on ``data`` of fixed pairs.
+    """Test whether learners come closer to people over strategies than over actions, on held-out units.
 
-    ``unfitted`` is the distance under the defaults. For ``held_out``, one parameter (precision, or I-SAW's epsilon) is
-    picked from a grid on some units and predicts the others; the folds' predictions are pooled. ``low`` and ``high``
-    bound 95% of the results of doing all that on resampled units. Learners see payoffs scaled to the paper's size,
-    and the distance rounds to an eighth of their range.
+    For each model and version, one parameter (the precision, or I-SAW's epsilon) is picked from a grid on some
+    independent units, and predicts the others. The predictions of all folds are pooled, and are compared with people
+    by `payoff_distance`. Learners see payoffs scaled to a top of 4, and the distance rounds to an eighth of the game's
+    range of payoffs.
+
+    Parameters
+    ----------
+    data
+        One treatment of a data set, in which fixed pairs played a known game. It needs at least two independent units.
+    models
+        Any of "self-tuning-ewa", "gamma-beliefs" and "i-saw".
+    pairs
+        The number of simulated pairs for each value of the grid.
+    seed
+        The seed of the simulations, the folds and the resampling. None draws a fresh seed.
+    workers
+        The number of cores to use, by default all. It does not change the result.
+    progress
+        Whether to show a progress bar on standard error.
+
+    Returns
+    -------
+    pandas.DataFrame
+        Three rows for each ``model``. Their ``version`` is "action", "strategy" and "difference", which is strategy
+        minus action, so that a negative difference supports the paper's claim.
+
+        - ``unfitted`` is the distance with the default parameters.
+        - ``held_out`` is the distance of the pooled predictions.
+        - ``low`` and ``high`` bound 95% of the held-out distances when the units are resampled and the picking is
+          repeated. They are NaN with fewer than ten units.
+        - ``best_on_all_units`` is the value of the grid that fits all units best.
+
+    Examples
+    --------
+    The first phase is long however few pairs there are, so the tests do not run this example.
+
+    >>> import evaluation
+    >>> from evaluation.reproductions.ioannou_romero import held_out_distances
+    >>> data = evaluation.load_dataset("long_dilemma", "fixed")
+    >>> table = held_out_distances(data, ["gamma-beliefs"], pairs=60, workers=1)  # doctest: +SKIP
+    >>> table.set_index("version")["held_out"].lt(0).to_dict()  # doctest: +SKIP
+    {'action': False, 'strategy': False, 'difference': True}
     """
     people, seed = pairs_of(data), resolve_seed(seed)
     folds, design = held_out_units(data, None, None, seed), people.design

@@ -26,10 +26,32 @@ _SEATING = 3
 
 @dataclass(frozen=True, kw_only=True)
 class FirstPhase:
-    """Each ``population`` is paired at random for each of its ``matches``.
+    """The rules of the first phase, in which players gain experience before the experiment.
 
-    A pair parts when its mean payoffs have moved by at most ``tolerance`` from one `STRETCH` to the next,
-    ``calm`` times running, or else after the ``longest`` match.
+    A population is paired at random for each match. A pair's payoffs are averaged over stretches of 100 rounds, and
+    the pair parts once these means have settled. The defaults have not been checked against the paper.
+
+    Parameters
+    ----------
+    population
+        The number of players who can meet each other. It must be even.
+    matches
+        The number of matches that each player plays. With 0 there is no first phase.
+    longest
+        The number of rounds after which a pair parts even if it has not settled.
+    tolerance
+        The largest move that counts as calm, as the Euclidean distance between a pair's mean payoffs in one stretch
+        and in the next.
+    calm
+        The number of calm moves in a row after which a pair has settled.
+    new_partners
+        Whether pairs are drawn anew for the experiment. If not, each player keeps its last partner.
+
+    Examples
+    --------
+    >>> from evaluation.reproductions.ioannou_romero import FirstPhase
+    >>> FirstPhase(matches=2, longest=500)
+    FirstPhase(population=30, matches=2, longest=500, tolerance=0.01, calm=20, new_partners=True)
     """
 
     population: int = 30
@@ -38,7 +60,6 @@ class FirstPhase:
     tolerance: float = 0.01
     calm: int = 20
     new_partners: bool = True
-    """Whether pairs are drawn anew for the experiment."""
 
     def __post_init__(self) -> None:
         if whole_number("population", self.population, 2, MAX_PLAYERS) % 2:
@@ -55,26 +76,76 @@ NO_FIRST_PHASE = FirstPhase(population=2, matches=0)
 
 @dataclass(frozen=True)
 class Experiment:
-    """What simulated pairs did in the second phase."""
+    """What simulated pairs did in the second phase, as `two_phases` returns it.
+
+    Parameters
+    ----------
+    actions
+        An array (round, seat, pair) of every action.
+    payoffs
+        An array (seat, pair) of each player's mean payoff per round.
+    population
+        The number of each pair's population. Pairs of one population share a past, so only populations are independent.
+    settled
+        The share of the first phase's matches that settled, or NaN if there was no first phase.
+    machines
+        The two machines that each pair used in the last round, or None if the learner does not choose among machines.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> from evaluation.reproductions.ioannou_romero import FirstPhase, two_phases
+    >>> short = FirstPhase(population=4, matches=1, longest=100)
+    >>> played = two_phases(lie.chicken(), "strategy-self-tuning-ewa", pairs=6, first_phase=short)
+    >>> played.actions.shape, played.payoffs.shape, played.population.tolist()
+    ((100, 2, 6), (2, 6), [0, 1, 2, 0, 1, 2])
+    """
 
     actions: Ints
-    """(round, seat, pair)"""
     payoffs: Doubles
-    """(seat, pair): means a round."""
     population: Indices
-    """(pair,). Pairs of one population share a past, so only populations are independent."""
     settled: float
-    """The share of the first phase's matches that settled; NaN without any."""
     machines: list[tuple[Machine, Machine]] | None
-    """Each pair's machines in the last round, for a learner over machines."""
 
 
 def two_phases(
     env: object, learner: LearnerLike, pairs: int = 1_000, seed: int | None = 0, first_phase: FirstPhase = PAPER
 ) -> Experiment:
-    """Let ``learner`` go through the ``first_phase`` in the two-player game of ``env``, then play one of its matches.
+    """Let players gain experience with changing partners, and then play one match in fixed pairs.
 
-    The feedback is full. In a symmetric game anyone can meet anyone; otherwise players keep their seat.
+    Players have full feedback, whatever ``env`` says. In a symmetric game anyone can meet anyone, and otherwise
+    players keep their seat.
+
+    Parameters
+    ----------
+    env
+        A two-player environment, or its design. It must have fixed pairs who act in every round, no private payoff
+        types, and a known number of rounds, which is the length of the experiment.
+    learner
+        A learner or its short name, which every player follows separately.
+    pairs
+        The number of pairs in the experiment. As many populations are simulated as it takes to supply them.
+    seed
+        The seed of all random draws. None draws a fresh seed.
+    first_phase
+        The rules of the first phase.
+
+    Returns
+    -------
+    Experiment
+        What the pairs did in the second phase.
+
+    Examples
+    --------
+    Players of Tit-for-Tat cooperate from the start, so every match settles and everyone earns 3.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.strategies import FixedMachine
+    >>> from evaluation.reproductions.ioannou_romero import FirstPhase, two_phases
+    >>> short = FirstPhase(matches=2, calm=1)
+    >>> played = two_phases(lie.prisoners_dilemma(), FixedMachine("tit-for-tat"), pairs=2, first_phase=short)
+    >>> played.settled, played.payoffs.tolist()
+    (1.0, [[3.0, 3.0], [3.0, 3.0]])
     """
     design, pairs = design_of(env), whole_number("pairs", pairs, 1, MAX_PAIRS)
     protocol = design.protocol

@@ -37,6 +37,28 @@ def as_json(result: Reproduction) -> str:
 
 
 def save(result: Reproduction, folder: str | Path) -> list[Path]:
+    """Write a reproduction's tables and pictures into a folder.
+
+    Parameters
+    ----------
+    result
+        What `reproduce` returned.
+    folder
+        Where to write the files. It is made if it does not exist.
+
+    Returns
+    -------
+    list of pathlib.Path
+        The files that were written. ``checks.png`` is among them only if the robustness checks were run.
+
+    Examples
+    --------
+    The first phase is long however few pairs there are, so the tests do not run this example.
+
+    >>> from evaluation.reproductions.ioannou_romero import reproduce, save
+    >>> [path.name for path in save(reproduce(pairs=15, checks=False, workers=1), "report")]  # doctest: +SKIP
+    ['outcomes.csv', 'distributions.csv', 'rules.csv', 'result.json', 'payoffs.png', 'machines.png']
+    """
     contents = [*(as_csv(getattr(result, name)) for name in _TABLES), as_json(result).encode()]
     figures = [plot_payoffs(result), draw_machines(all_machines())]
     contents += [

@@ -49,15 +49,38 @@ class Case(NamedTuple):
 
 @dataclass(frozen=True)
 class Reproduction:
-    """Each table starts with the columns of `Case`. People's rows, if any were given, have the model "people"."""
+    """The tables that `reproduce` returns.
+
+    Each table starts with the columns ``check``, ``game``, ``model`` and ``version``. The check is "main" or the name
+    of a robustness check, and the version is "action" or "strategy". People's rows, if you gave their choices, have
+    the model "people".
+
+    Parameters
+    ----------
+    seed
+        The seed that was used.
+    outcomes
+        One row for each case, with the share of pairs at the payoffs (3, 3), the commonest payoffs and ending, and the
+        published distance. If you gave people's choices, it also has our distances to them.
+    distributions
+        The share of pairs at each rounded pair of payoffs.
+    rules
+        The endings and the machines behind them, as `rules_of_behaviour` gives them.
+
+    Examples
+    --------
+    The first phase is long however few pairs there are, so the tests do not run this example.
+
+    >>> from evaluation.reproductions.ioannou_romero import reproduce
+    >>> result = reproduce(pairs=15, checks=False, workers=1)  # doctest: +SKIP
+    >>> result.distributions.columns.tolist()  # doctest: +SKIP
+    ['check', 'game', 'model', 'version', 'first', 'second', 'share']
+    """
 
     seed: int
     outcomes: pd.DataFrame
-    """The share of pairs at (3, 3), the commonest payoffs and ending, the published distance and, given data, ours."""
     distributions: pd.DataFrame
-    """The share of pairs at each rounded pair of payoffs."""
     rules: pd.DataFrame
-    """Endings, and the machines behind them."""
 
 
 class _Result(NamedTuple):
@@ -75,9 +98,41 @@ def reproduce(
     workers: int | None = None,
     progress: bool = False,
 ) -> Reproduction:
-    """Simulate ``pairs`` in each case, and half as many in each of the robustness ``checks``.
+    """Simulate the paper's three models, over actions and over strategies, in its four games.
 
-    ``choices`` is a file of people's choices in these games, as `read_paper_data` describes it.
+    Parameters
+    ----------
+    pairs
+        The number of simulated pairs in each case.
+    seed
+        The seed of all random draws. None draws a fresh seed.
+    choices
+        A CSV file of people's choices in these games, with the columns that `evaluation.read_choices` takes. Its column
+        ``treatment`` names each row's game: "prisoners_dilemma", "battle_of_the_sexes", "stag_hunt" or "chicken".
+        With it, the result also has each model's distance to these people, and the machines that fit them.
+    checks
+        Whether to run the robustness checks as well, on half as many pairs. They change the learners over strategies to
+        ``timing="synchronous"``, to ``fitness="history"`` and, for self-tuning EWA, to ``matched_from="any"``.
+    workers
+        The number of cores to use, by default all. It does not change the result.
+    progress
+        Whether to show a progress bar on standard error.
+
+    Returns
+    -------
+    Reproduction
+        The outcomes, payoff distributions and rules of behaviour of every case.
+
+    Examples
+    --------
+    The first phase is long however few pairs there are, so the tests do not run this example.
+
+    >>> from evaluation.reproductions.ioannou_romero import reproduce
+    >>> outcomes = reproduce(pairs=15, checks=False, workers=1).outcomes  # doctest: +SKIP
+    >>> outcomes.loc[:1, ["game", "model", "version", "commonest_payoffs"]]  # doctest: +SKIP
+                    game            model   version commonest_payoffs
+    0  prisoners_dilemma  self-tuning-ewa    action            (2, 2)
+    1  prisoners_dilemma  self-tuning-ewa  strategy            (3, 3)
     """
     pairs, seed = whole_number("pairs", pairs, 1, MAX_PAIRS), resolve_seed(seed)
     people = {} if choices is None else read_paper_data(Path(choices))
