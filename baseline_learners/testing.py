@@ -19,8 +19,37 @@ def check_learner(learner: LearnerLike, env: object = None, rounds: int = 12) ->
     """Raise ``ConformanceError`` if a learner breaks a promise that simulation and fitting rely on.
 
     Its probabilities must be a distribution that its draws follow, and asking for them must change nothing. A seed must
-    fix its play, lanes must not affect each other, and resets, skipped updates and pickles must be exact. The default
-    ``env`` is a 2x3 game with the feedback that the learner needs.
+    fix its play, lanes must not affect each other, and resets, skipped updates and pickles must be exact.
+
+    This goes further than the automatic check before a learner's first use, because it also plays a real game. It
+    checks a learner that is marked ``expensive`` too.
+
+    Parameters
+    ----------
+    learner
+        A learner, its class or its name.
+    env
+        The environment to check it in. By default it is a 2x3 game with the feedback that the learner needs.
+    rounds
+        The number of rounds of that game that are played at a time.
+
+    Examples
+    --------
+    A sound learner passes in silence. This one forgets to pick out each lane's own entry.
+
+    >>> from baseline_learners import LogitLearner, precision_parameter
+    >>> from baseline_learners.testing import check_learner
+    >>> check_learner("reinforcement")
+    >>> class Faulty(LogitLearner):
+    ...     precision = precision_parameter(1)
+    ...
+    ...     def update(self, feedback):
+    ...         self.attractions[feedback.action] += feedback.payoff
+    >>> try:
+    ...     check_learner(Faulty)
+    ... except AssertionError as error:
+    ...     print(str(error).split(";")[0])
+    Faulty: lanes affect each other in 'attractions'
     """
     model = make_learner(learner)
     if env is None:

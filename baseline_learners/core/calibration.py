@@ -9,27 +9,85 @@ from limited_info_envs.core.feedback import Seat
 
 @dataclass(frozen=True)
 class Batch:
-    """Histories of similar length in one kind of seat. The first axis is the decision and the last the history."""
+    """Recorded histories of similar length in one kind of seat, as `Calibration.batches` gives them.
+
+    A history is one person's decisions in one episode. Arrays are (decision, history) unless they are described
+    otherwise. A history that is shorter than the longest is padded with its last decision, so select with ``scored``.
+
+    Parameters
+    ----------
+    treatment
+        The name of the treatment that the histories come from.
+    seat
+        What these people knew about their place in the game.
+    unit
+        The number of each history's independent unit, as (history,).
+    action
+        The action that was chosen, counted from 0.
+    payoff
+        The payoff that followed, or 0 where it was not recorded.
+    forgone
+        What each action would have paid, as (decision, action, history). It is empty unless the learner needs forgone
+        or full feedback.
+    others
+        What the others played, as (decision, other player, history). It is empty unless the learner needs full
+        feedback.
+    scored
+        Whether the decision counts. It is false past the end of a history.
+    seen
+        Whether the feedback was recorded. Where it was not, a replay does not update the learner.
+    match_over
+        Whether the match ended with this decision.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Inertia
+    >>> class Counted(Inertia):
+    ...     def fit_to(self, calibration):
+    ...         (batch,) = calibration.batches
+    ...         repeated = batch.action[1:] == batch.action[:-1]
+    ...         return {"stay": repeated[batch.scored[1:]].mean()}
+    >>> data = evaluation.simulate_choices(lie.chicken(rounds=50), Inertia(stay=0.9), sessions=10)
+    >>> round(evaluation.fit(data, Counted, workers=1).learner.stay, 1)
+    0.9
+    """
 
     treatment: str
     seat: Seat
     unit: Indices
-    """(history,): the number of each history's independent unit."""
     action: Ints
     payoff: Floats
     forgone: Floats
-    """(decision, action, history). It has no rows unless the learner needs forgone payoffs."""
     others: Ints
-    """(decision, other player, history). It has no rows unless the learner needs full feedback."""
     scored: Mask
-    """Whether the decision counts. It is false past the end of a history."""
     seen: Mask
-    """False where the feedback was not recorded."""
     match_over: Mask
 
 
 class Calibration(Protocol):
-    """The units that a learner is estimated on, and the score that it is estimated for."""
+    """The units that a learner is estimated on, and the score that it is estimated for.
+
+    You do not construct one. Fitting passes it to `Learner.fit_to`, and it holds nothing of the held-out choices.
+
+    Examples
+    --------
+    This learner picks the best of three values.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Inertia
+    >>> class Coarse(Inertia):
+    ...     def fit_to(self, calibration):
+    ...         def loss(stay):
+    ...             return calibration.by_unit(self.replace(stay=stay)).mean()
+    ...
+    ...         return {"stay": min([0.1, 0.5, 0.9], key=loss)}
+    >>> data = evaluation.simulate_choices(lie.chicken(rounds=50), Inertia(stay=0.85), sessions=10)
+    >>> evaluation.fit(data, Coarse, workers=1).learner.stay
+    0.9
+    """
 
     @property
     def batches(self) -> list[Batch]:
@@ -44,10 +102,43 @@ class Calibration(Protocol):
         """The seed for any random numbers that the estimate needs."""
 
     def of_units(self, units: Indices) -> "Calibration":
-        """Some of these units, for instance to choose a setting on the others."""
+        """Some of these units, for instance to choose a setting on the others.
+
+        Parameters
+        ----------
+        units
+            Numbers taken from `units`.
+
+        Returns
+        -------
+        Calibration
+            The same score on those units alone.
+        """
 
     def by_unit(self, learner: Any) -> Doubles:
-        """The score of ``learner`` in each of the `units`. Lower is better."""
+        """The score of ``learner`` in each of the `units`. Lower is better.
+
+        Parameters
+        ----------
+        learner
+            A learner with the values to try, such as ``self.replace(rate=0.3)``.
+
+        Returns
+        -------
+        ndarray
+            One score for each unit.
+        """
 
     def search(self, learner: Any) -> dict[str, Any]:
-        """The values with which ``learner`` scores best, for the parameters that it was not given."""
+        """The values with which ``learner`` scores best, for the parameters that it was not given.
+
+        Parameters
+        ----------
+        learner
+            The learner to fit. Use `replace` to hold some of its parameters.
+
+        Returns
+        -------
+        dict
+            The estimates by parameter name.
+        """

@@ -32,15 +32,43 @@ def too_many_cells(cells: int) -> str | None:
 class Learner(Settings, ABC):
     """A learning rule and its parameters. Subclasses write `reset`, `probabilities` and `update`.
 
-    A learner that you construct holds no state. `start` returns a copy that plays in many lanes at once; the three
-    methods run on that copy, where each numeric parameter is an array (lane,). Keep state in attributes that are
-    arrays with the lane last, so that single lanes can be skipped or restarted for you.
+    A learner that you construct holds no state. `start` returns a copy that plays in many lanes at once, where a lane
+    is one simulated run or one person being replayed. The three methods run on that copy, in which each numeric
+    parameter is an array (lane,). Keep state in attributes that are arrays with the lane last, so that single lanes can
+    be skipped or restarted for you.
 
-    Fitting holds the parameters that you pass to the constructor and searches for the rest.
+    The constructor takes the declared parameters by name. Fitting holds those that you pass and estimates the rest.
+
+    Examples
+    --------
+    This rule repeats an action that paid at least ``goal``, and otherwise plays at random. In the Prisoner's Dilemma
+    only mutual cooperation satisfies both players.
+
+    >>> import numpy as np
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Learner, payoff_parameter
+    >>> class Satisficing(Learner):
+    ...     goal = payoff_parameter(3)
+    ...
+    ...     def reset(self):
+    ...         self.mix = self.per_action(1 / self.seat.actions)
+    ...
+    ...     def probabilities(self):
+    ...         return self.mix
+    ...
+    ...     def update(self, feedback):
+    ...         played = np.arange(self.seat.actions)[:, None] == feedback.action
+    ...         self.mix = np.where(feedback.payoff >= self.goal, played, 1 / self.seat.actions)
+    >>> result = evaluation.simulate(lie.prisoners_dilemma(), Satisficing(), runs=100, workers=1)
+    >>> print(result.frequencies[-1, 0])
+    [1. 0.]
     """
 
     source: ClassVar[str] = ""
+    """Where the rule comes from, such as the authors and year of a paper."""
     needs: ClassVar[FeedbackLevel] = "own"
+    """The feedback that `update` reads: ``"own"``, ``"forgone"`` or ``"full"``."""
     blind: ClassVar[bool] = False
     """Whether the rule ignores payoffs and treats all actions alike. Its simulated shares are then known: uniform.
 
@@ -57,8 +85,11 @@ class Learner(Settings, ABC):
 
     # Set by `start`.
     seat: Seat
+    """What a started learner knows about its place in the game."""
     streams: Streams
+    """A started learner's random numbers, with one stream for each lane."""
     lanes: int
+    """The number of lanes in which a started learner plays."""
 
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
@@ -74,31 +105,107 @@ class Learner(Settings, ABC):
 
     @abstractmethod
     def probabilities(self) -> Floats:
-        """The probability of each action in the next decision, as (action, lane). Must not change the state."""
+        """The probability of each action in the next decision. This must not change the state.
+
+        Returns
+        -------
+        ndarray
+            An array (action, lane) in which each column sums to 1.
+        """
 
     @abstractmethod
     def update(self, feedback: Feedback) -> None:
-        """Learn from one decision. The action in ``feedback`` may be a person's, not the learner's own draw."""
+        """Learn from one decision in every lane.
+
+        Parameters
+        ----------
+        feedback
+            The action and what followed it. The action may be a person's and not the learner's own draw. The arrays are
+            reused, so copy any that you keep.
+        """
 
     def choose(self, actions: Ints) -> None:
-        """Fill ``actions`` (lane,) with draws from `probabilities`. Override this only to go faster."""
+        """Draw an action in each lane from `probabilities`. Override this only to go faster.
+
+        A subclass that overrides `probabilities` does not inherit a faster version of this method.
+
+        Parameters
+        ----------
+        actions
+            The array (lane,) that is filled with the draws.
+        """
         if not sample(self.forecast(), self.streams.state, actions):
             raise InputError(f"{type(self).__name__}.probabilities() must be at least 0 and sum to 1 in every lane")
 
     def fit_to(self, calibration: Calibration) -> dict[str, Any]:
-        """Estimates of the parameters that were not given, by name. Override this to count, or to follow a gradient."""
+        """Estimate the parameters that were not given.
+
+        By default this searches for the values with the best score. Override it to count, to run the EM algorithm or to
+        follow a gradient. It must not change the learner.
+
+        Parameters
+        ----------
+        calibration
+            The choices to estimate from, and the score to estimate for.
+
+        Returns
+        -------
+        dict
+            The estimates by parameter name. An estimate of a parameter that was given is ignored.
+        """
         return calibration.search(self)
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> "Learner":
-        """The learner that will play ``design``. Only trained agents use this; ordinary rules never see the game."""
+        """The learner that will play ``design``.
+
+        Trained agents train here, and a fixed machine studies the payoffs. Ordinary rules never see the game.
+
+        Parameters
+        ----------
+        design
+            The game and its protocol, or ``None`` if they are not known.
+        progress
+            Whether to show a progress bar while training.
+
+        Returns
+        -------
+        Learner
+            This learner itself, or a copy that is ready for the game.
+        """
         return self
 
     def objection(self, seat: Seat) -> str | None:
-        """Why this learner cannot take the seat, in words that follow its name; ``None`` if it can."""
+        """Say why this learner cannot take a seat.
+
+        Parameters
+        ----------
+        seat
+            The seat that it is offered.
+
+        Returns
+        -------
+        str or None
+            The reason, in words that follow the learner's name, or ``None`` if it can take the seat.
+        """
         return None
 
     def start(self, seat: Seat, streams: Streams) -> Self:
-        """A copy that is ready for its first decision, with one lane for each of the ``streams``."""
+        """Make a copy that is ready for its first decision.
+
+        A learner from outside the library is checked first, once for each kind of seat.
+
+        Parameters
+        ----------
+        seat
+            What the copy is told about its place in the game.
+        streams
+            Its random numbers. It gets one lane for each stream.
+
+        Returns
+        -------
+        Learner
+            The started copy. The original is unchanged.
+        """
         if not provides(seat.feedback, self.needs):
             raise InputError(
                 f"{self.name} needs {self.needs} feedback but the game gives {seat.feedback}; "
@@ -120,11 +227,11 @@ class Learner(Settings, ABC):
         return started
 
     def per_action(self, value: Any = 0.0) -> Floats:
-        """A new array (action, lane) filled with ``value``."""
+        """A new float32 array (action, lane) filled with ``value``: a number, or an array that broadcasts to it."""
         return lane_array((self.seat.actions, self.lanes), fill=value)
 
     def per_lane(self, value: Any = 0.0) -> Floats:
-        """A new array (lane,) filled with ``value``."""
+        """A new float32 array (lane,) filled with ``value``: a number, or one number for each lane."""
         return lane_array(self.lanes, fill=value)
 
     def forecast(self) -> Floats:

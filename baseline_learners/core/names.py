@@ -12,11 +12,31 @@ from limited_info_envs.core.checks import InputError, listed, one_of, parse_call
 LearnerLike = Learner | type[Learner] | str
 
 LEARNERS: dict[str, Callable[..., Learner]] = {}
-"""The learners by their short names. ``registry.py`` fills it."""
+"""The library's learners by their short names. Each value is called with parameters, and returns a learner."""
 
 
 def make_learner(learner: LearnerLike, **parameters: Any) -> Learner:
-    """A learner from its short name, ``"module:Class"``, its class or another learner, with these parameters set."""
+    """Make a learner from its name, its class or another learner.
+
+    Parameters
+    ----------
+    learner
+        A short name from `LEARNERS`, ``"module:Class"``, a subclass of `Learner` or a learner. A name may carry
+        settings, as in ``"reinforcement(discount=0.9)"``.
+    **parameters
+        Values of the learner's parameters. They take precedence over the settings in a name.
+
+    Returns
+    -------
+    Learner
+        A new learner. One that was passed in is not changed.
+
+    Examples
+    --------
+    >>> from baseline_learners import make_learner
+    >>> make_learner("reinforcement(discount=0.9)", precision=2).label
+    'reinforcement(discount=0.9, precision=2.0)'
+    """
     if isinstance(learner, str):
         name, settings = parse_call(learner)
         learner, parameters = import_learner(name) if ":" in name else name, settings | parameters

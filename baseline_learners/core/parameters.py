@@ -35,7 +35,25 @@ class Scale:
 
 
 class Range(NamedTuple):
-    """Where fitting looks. A ``log`` range is searched in equal ratios instead of equal steps."""
+    """The interval in which fitting looks for a parameter.
+
+    Parameters
+    ----------
+    low
+        The lower end.
+    high
+        The upper end.
+    log
+        Whether to search in equal ratios instead of equal steps. Both ends must then be above 0.
+
+    Examples
+    --------
+    The middle of a logarithmic range is the geometric mean of its ends.
+
+    >>> from baseline_learners import Range
+    >>> print(Range(0.01, 100, log=True).at(0.5))
+    1.0
+    """
 
     low: float
     high: float
@@ -108,14 +126,59 @@ class _Array(Parameter):
 
 
 def parameter(default: float, low: float, high: float, *, search: Search | Range | bool = True) -> Any:
-    """A number from ``low`` to ``high``. Fitting searches all of that, or ``search``, or not at all if it is false."""
+    """Declare a number that has a lowest and a highest value.
+
+    Parameters
+    ----------
+    default
+        The value that is used unless another is given or fitted.
+    low, high
+        The lowest and the highest value that are allowed.
+    search
+        Where fitting looks. ``True`` searches from ``low`` to ``high``, a `Range` searches that part of it, and
+        ``False`` leaves the parameter unfitted. A function may work the range out from the scale of the game.
+
+    Returns
+    -------
+    Parameter
+        A declaration to assign in the body of a learner's class.
+
+    Examples
+    --------
+    >>> from baseline_learners import Random, parameter
+    >>> class Mine(Random):
+    ...     rate = parameter(0.5, 0, 1)
+    >>> Mine(), Mine(rate=0.2)
+    (Mine(rate=0.5), Mine(rate=0.2))
+    """
     if isinstance(search, bool):
         return Parameter(default, low, high, Range(low, high) if search else None)
     return Parameter(default, low, high, search)
 
 
 def option(default: Any, *others: Any) -> Any:
-    """A choice between variants of a rule. It is never fitted."""
+    """Declare a choice between variants of a rule. It is never fitted, and all lanes share it.
+
+    Parameters
+    ----------
+    default
+        The variant that is used unless another is given.
+    *others
+        The other variants.
+
+    Returns
+    -------
+    Parameter
+        A declaration to assign in the body of a learner's class.
+
+    Examples
+    --------
+    >>> from baseline_learners import Random, option
+    >>> class Mine(Random):
+    ...     memory = option("short", "long")
+    >>> Mine().memory, Mine(memory="long").memory
+    ('short', 'long')
+    """
     return Parameter(default, options=(default, *others))
 
 
@@ -130,27 +193,136 @@ def action_parameter(low: float = -MAX_PAYOFF, high: float = MAX_PAYOFF) -> Any:
 
 
 def array_parameter(default: Any = ()) -> Any:
-    """An array of any shape that all lanes share, such as a table of counts. Only `Learner.fit_to` can estimate it."""
+    """Declare an array of any shape that all lanes share, such as a table of counts.
+
+    The search leaves it alone, so only your own `Learner.fit_to` can estimate it.
+
+    Parameters
+    ----------
+    default
+        The array that is used unless another is given or estimated. By default it is empty.
+
+    Returns
+    -------
+    Parameter
+        A declaration to assign in the body of a learner's class.
+
+    Examples
+    --------
+    >>> from baseline_learners import Random, array_parameter
+    >>> class Mine(Random):
+    ...     table = array_parameter([[0.5, 0.5], [0.5, 0.5]])
+    >>> Mine(table=[[0.9, 0.2], [0.1, 0.8]]).table[:, 0]
+    array([0.9, 0.1])
+    """
     return _Array(real_array("default", default))
 
 
 def error_parameter(default: float = 0.0) -> Any:
-    """The probability of a uniform draw from all actions in place of the rule's choice. Fits keep it above 0."""
+    """Declare the probability of a uniform draw from all actions in place of the rule's choice.
+
+    Fitting searches from 0.001 to 1 in equal ratios, so that a fitted rule never rules an action out.
+    `BestReplyLearner` applies the error for you, and other rules must apply it themselves.
+
+    Parameters
+    ----------
+    default
+        The value that is used unless another is given or fitted.
+
+    Returns
+    -------
+    Parameter
+        A declaration to assign in the body of a learner's class.
+
+    Examples
+    --------
+    >>> from baseline_learners import Random, error_parameter
+    >>> class Mine(Random):
+    ...     error = error_parameter()
+    >>> Mine(), Mine(error=0.05)
+    (Mine(error=0.0), Mine(error=0.05))
+    """
     return parameter(default, 0, 1, search=Range(0.001, 1, log=True))
 
 
 def precision_parameter(default: float) -> Any:
-    """A logit precision, in the inverse of payoff units."""
+    """Declare a logit precision, in the inverse of payoff units.
+
+    Fitting searches from 0.003 / s to 300 / s in equal ratios. Here s is the spread of the game's payoffs, which is the
+    highest less the lowest.
+
+    Parameters
+    ----------
+    default
+        The value that is used unless another is given or fitted.
+
+    Returns
+    -------
+    Parameter
+        A declaration to assign in the body of a learner's class.
+
+    Examples
+    --------
+    >>> from baseline_learners import Random, precision_parameter
+    >>> class Mine(Random):
+    ...     precision = precision_parameter(1)
+    >>> Mine(), Mine(precision=0.25)
+    (Mine(precision=1), Mine(precision=0.25))
+    """
     return parameter(default, 0, MAX_PAYOFF, search=_precision_range)
 
 
 def noise_parameter(default: float) -> Any:
-    """The size of a shock, in payoff units."""
+    """Declare the size of a shock, in payoff units.
+
+    Fitting searches from s / 1000 to 30 s in equal ratios. Here s is the spread of the game's payoffs, which is the
+    highest less the lowest.
+
+    Parameters
+    ----------
+    default
+        The value that is used unless another is given or fitted.
+
+    Returns
+    -------
+    Parameter
+        A declaration to assign in the body of a learner's class.
+
+    Examples
+    --------
+    >>> from baseline_learners import Random, noise_parameter
+    >>> class Mine(Random):
+    ...     noise = noise_parameter(3)
+    >>> Mine(), Mine(noise=0.5)
+    (Mine(noise=3), Mine(noise=0.5))
+    """
     return parameter(default, 0, MAX_PAYOFF, search=_noise_range)
 
 
 def payoff_parameter(default: float) -> Any:
-    """A level of payoff, such as a first guess at what an action pays."""
+    """Declare a level of payoff, such as a first guess at what an action pays.
+
+    Fitting searches from s below the lowest payoff to s above the highest. Here s is the spread of the game's payoffs,
+    which is the highest less the lowest.
+
+    Parameters
+    ----------
+    default
+        The value that is used unless another is given or fitted.
+
+    Returns
+    -------
+    Parameter
+        A declaration to assign in the body of a learner's class.
+
+    Examples
+    --------
+    >>> from baseline_learners import Random, payoff_parameter
+    >>> class Mine(Random):
+    ...     goal = payoff_parameter(0)
+    >>> Mine(), Mine(goal=-20)
+    (Mine(goal=0), Mine(goal=-20.0))
+    """
     return parameter(default, -MAX_PAYOFF, MAX_PAYOFF, search=_payoff_range)
 
 

@@ -14,9 +14,36 @@ from limited_info_envs.core.streams import Streams
 
 
 class Player:
-    """Plays ``agent``'s seat in ``env``: call `act` before each step and `observe` after it.
+    """A learner in one seat of an ordinary ``env.step`` loop.
 
-    With equal seeds, players make the same draws as the first run of ``evaluation.simulate``.
+    Call `act` before each step and `observe` after it. With equal seeds, players make the same draws as the first run
+    of ``evaluation.simulate``.
+
+    Parameters
+    ----------
+    learner
+        A learner, its class or its short name.
+    env
+        The environment that it plays in.
+    agent
+        The name of the agent whose seat it takes, such as ``"player_0"``.
+    seed
+        The seed of the learner's random numbers. By default they differ from run to run.
+
+    Examples
+    --------
+    Fictitious play learns to defect against a partner who always cooperates.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player
+    >>> env = lie.prisoners_dilemma(rounds=5, feedback="forgone")
+    >>> player = Player("fictitious-play", env, "player_0", seed=0)
+    >>> _ = env.reset(seed=0)
+    >>> while env.agents:
+    ...     _, rewards, _, _, infos = env.step({"player_0": player.act(), "player_1": 0})
+    ...     player.observe(rewards["player_0"], infos["player_0"])
+    >>> print(player.probabilities())
+    [0. 1.]
     """
 
     def __init__(self, learner: LearnerLike, env: object, agent: str, seed: int | None = None) -> None:
@@ -37,12 +64,22 @@ class Player:
         return self.learner.forecast()[:, 0].copy()
 
     def act(self) -> int:
+        """Draw the next action, counted from 0. A slow player that must hold its action returns it again."""
         if self._can_act:
             self.learner.choose(self._action)
         return int(self._action[0])
 
     def observe(self, reward: float, info: Mapping[str, Any]) -> None:
-        """Learn from this agent's reward and info. A reward of NaN is a payoff that was not seen."""
+        """Learn from the step that has just been played.
+
+        Parameters
+        ----------
+        reward
+            This agent's reward. NaN stands for a payoff that was not seen, and the decision is then skipped.
+        info
+            This agent's info from the same step. If it names an ``"action"``, the learner takes that as the one played.
+            A learner that needs more feedback also reads ``"forgone"`` and ``"others"``.
+        """
         self._can_act = info.get("can_act", True)
         if not self._can_act or (math.isnan(reward) and not self.learner.blind):
             return

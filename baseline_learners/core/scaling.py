@@ -8,7 +8,31 @@ from limited_info_envs.core.packs import larger, packs, smaller
 
 
 def scaled(payoff: Floats, seat: Seat, clip: bool = True) -> Floats:
-    """0 for the seat's lowest payoff and 1 for its highest. Noise can take a payoff past those, hence ``clip``."""
+    """Put payoffs on a scale from 0, for the seat's lowest payoff, to 1, for its highest.
+
+    Parameters
+    ----------
+    payoff
+        One payoff for each lane, such as ``feedback.payoff``. The array must have one axis.
+    seat
+        The seat whose range of payoffs sets the scale. Inside a learner it is ``self.seat``.
+    clip
+        Whether to keep the result between 0 and 1. Noise can take a payoff outside the range.
+
+    Returns
+    -------
+    ndarray
+        The scaled payoffs, as (lane,).
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from baseline_learners import scaled
+    >>> from limited_info_envs import Seat
+    >>> seat = Seat(actions=2, payoff_range=(0, 4), rounds=10)
+    >>> print(scaled(np.array([0, 1, 4, 5]), seat))
+    [0.   0.25 1.   1.  ]
+    """
     low, high = seat.payoff_range
     reach = 0.0 if clip else np.inf
     shares: Floats = _scale(

@@ -18,7 +18,9 @@ class Settings:
     name: ClassVar[str]
     """The short name on leaderboards and the command line. By default, the class's name in kebab case."""
     declared: ClassVar[dict[str, Parameter]] = {}
+    """The declaration of every parameter by name, including the inherited ones."""
     given: frozenset[str] = frozenset()
+    """The names of the parameters that were passed to the constructor or to `replace`."""
 
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Parameter)}
@@ -57,7 +59,18 @@ class Settings:
         return f"{self.name}({', '.join(given)})" if given else self.name
 
     def replace(self, **changes: Any) -> Self:
-        """A copy with these parameters changed."""
+        """Make a copy with some parameters changed.
+
+        Parameters
+        ----------
+        **changes
+            The new values by parameter name. They count as given, so fitting holds them.
+
+        Returns
+        -------
+        Learner
+            The copy.
+        """
         changed = copy.copy(self)
         changed._set(changes)
         return changed

@@ -31,6 +31,32 @@ class IndividualDifferences(Learner):
 
     A forecast averages the types' probabilities, each weighted by the likelihood of this person's earlier choices.
     Play is that of one type, drawn for the episode, which is the same in law as drawing from those forecasts.
+
+    The construction is this library's own. The learner's own parameters can be passed here too, by name.
+
+    Parameters
+    ----------
+    learner : Learner or str
+        The rule that everybody follows, or its short name. Its parameters are the centre of the population.
+    shared : str or list of str, optional
+        The names of the parameters that are the same for everybody. Giving a parameter does not make it shared.
+    heterogeneity : float, default 0.1
+        The standard deviation of each parameter, as a share of the width of its search range.
+    types : int or str, default "auto"
+        The number of equally common types that stand for the population: a power of two from 8 to 1,024.
+
+    Examples
+    --------
+    A person who keeps repeating an action is judged to be of a type that repeats more than the average one.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import IndividualDifferences, Inertia, Player
+    >>> people = IndividualDifferences(Inertia(stay=0.5), heterogeneity=0.2)
+    >>> player = Player(people, lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> for _ in range(10):
+    ...     player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(1))
+    [0.2 0.8]
     """
 
     heterogeneity: Value = parameter(0.1, 0, 1, search=Range(0, 0.5))
@@ -65,6 +91,7 @@ class IndividualDifferences(Learner):
         return centre
 
     def search_ranges(self, scale: Scale) -> dict[str, Range]:
+        """Where fitting looks for the centre and for ``heterogeneity``, unless they were given."""
         ranges = self.centre.search_ranges(scale)
         if self._varying(scale) and (heterogeneity := super().search_ranges(scale).get("heterogeneity")):
             ranges["heterogeneity"] = heterogeneity

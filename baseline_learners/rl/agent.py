@@ -92,15 +92,34 @@ class NetworkLearner(Learner):
 
 
 class Agent(NetworkLearner):
-    """Networks that you trained. ``baseline_learners.rl.sb3.as_learner`` and `Agent.load` make one.
+    """A learner made of networks that you trained.
 
-    Unless it is given or fitted, the temperature is that of the model itself: 1 for a policy and 0 for a DQN.
+    ``baseline_learners.rl.sb3.as_learner`` and `Agent.load` make one. It plays with fixed weights and needs no torch.
+
+    Parameters
+    ----------
+    temperature : float, optional
+        What the network's outputs are divided by before the softmax. At 0 the largest output wins, and ties are shared.
+        Unless it is given or fitted, it is that of the model itself: 1 for a policy and 0 for a DQN.
+
+    Examples
+    --------
+    >>> from stable_baselines3 import A2C
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl import Agent
+    >>> from baseline_learners.rl.sb3 import SelfPlayVecEnv, as_learner
+    >>> env = lie.chicken()
+    >>> model = A2C("MlpPolicy", SelfPlayVecEnv(env, 4), seed=0).learn(40)
+    >>> as_learner(model, env).save("agent.npz")
+    >>> Agent.load("agent.npz").replace(temperature=2)
+    Agent(temperature=2.0)
     """
 
     networks: tuple[Network, ...] = ()
 
     @classmethod
     def of(cls, networks: Sequence[Network]) -> "Agent":
+        """An agent that is any one of these networks. They must be of one kind and come from one seat."""
         kinds = {
             (each.layout, each.pace, each.actions, each.blank_memory(0).shape, each.exploration is None)
             for each in networks
@@ -115,20 +134,39 @@ class Agent(NetworkLearner):
 
     @classmethod
     def load(cls, path: str | PathLike[str]) -> "Agent":
-        """This needs no torch."""
+        """Read an agent that `save` wrote. This needs no torch.
+
+        Parameters
+        ----------
+        path
+            The ``npz`` file.
+
+        Returns
+        -------
+        Agent
+            The agent, with the temperature of the model itself.
+        """
         return cls.of(read_networks(Path(path)))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the networks, but not the temperature, as an ``npz`` file."""
+        """Write the networks, but not the temperature, as an ``npz`` file.
+
+        Parameters
+        ----------
+        path
+            The file to write. An existing one is replaced.
+        """
         try:
             write_networks(Path(path), self.networks)
         except OSError as error:
             raise InputError(f"cannot write {path}: {error.strerror}") from None
 
     def networks_for(self, seat: Seat) -> Sequence[Network]:
+        """The agent's networks, which are the same in every seat."""
         return self.networks
 
     def objection(self, seat: Seat) -> str | None:
+        """Why the networks do not fit this seat, or ``None`` if they do."""
         if not self.networks:
             return "has no networks; make it with as_learner() or Agent.load()"
         layout, actions = self.networks[0].layout, self.networks[0].actions

@@ -90,21 +90,116 @@ class Frozen(NetworkLearner):
 
 
 class FrozenPPO(Frozen):
-    """PPO, trained by self-play in the game and then frozen."""
+    """Proximal policy optimisation (PPO), trained by self-play in the game and then frozen.
+
+    Each player is one of ``seeds`` networks, and plays softmax(logits / temperature). The algorithm is the ``PPO`` of
+    Stable-Baselines3, which the ``rl`` extra installs. Trained networks are stored and reused.
+
+    Parameters
+    ----------
+    temperature : float, default 1
+        What the network's outputs are divided by before the softmax. At 0 the largest output wins, and ties are shared.
+    steps : int, default 100_000
+        The number of decisions that each network is trained on, rounded up to a whole rollout.
+    memory : int, default 1
+        The number of its latest actions and payoffs that the network sees.
+    seed : int, default 0
+        The first training seed.
+    seeds : int, default 3
+        The number of networks that are trained, with consecutive seeds. Each player is one of them.
+
+    Examples
+    --------
+    The agent trains when it first meets the game. This budget is far too small to learn from, and only keeps the
+    example quick.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl import FrozenPPO
+    >>> agent = FrozenPPO(steps=256, seeds=1)
+    >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
+    >>> result.frequencies.shape  # (round, role, action)
+    (10, 2, 2)
+    >>> print(agent.notes[0])
+    ppo: trained on the game, then frozen (self-play; 256 steps, seed 0).
+    """
 
     name, recipe = "ppo", recipes.PPO
 
 
 class FrozenA2C(Frozen):
-    """A2C, trained by self-play in the game and then frozen."""
+    """Advantage actor-critic (A2C), trained by self-play in the game and then frozen.
+
+    Each player is one of ``seeds`` networks, and plays softmax(logits / temperature). The algorithm is the ``A2C`` of
+    Stable-Baselines3, which the ``rl`` extra installs. Trained networks are stored and reused.
+
+    Parameters
+    ----------
+    temperature : float, default 1
+        What the network's outputs are divided by before the softmax. At 0 the largest output wins, and ties are shared.
+    steps : int, default 100_000
+        The number of decisions that each network is trained on, rounded up to a whole rollout.
+    memory : int, default 1
+        The number of its latest actions and payoffs that the network sees.
+    seed : int, default 0
+        The first training seed.
+    seeds : int, default 3
+        The number of networks that are trained, with consecutive seeds. Each player is one of them.
+
+    Examples
+    --------
+    The agent trains when it first meets the game. This budget is far too small to learn from, and only keeps the
+    example quick.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl import FrozenA2C
+    >>> agent = FrozenA2C(steps=256, seeds=1)
+    >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
+    >>> result.frequencies.shape  # (round, role, action)
+    (10, 2, 2)
+    >>> print(agent.notes[0])
+    a2c: trained on the game, then frozen (self-play; 256 steps, seed 0).
+    """
 
     name, recipe = "a2c", recipes.A2C
 
 
 class FrozenDQN(Frozen):
-    """DQN, trained by self-play in the game and then frozen.
+    """A deep Q-network (DQN), trained by self-play in the game and then frozen.
 
     It plays 0.95 softmax(Q / temperature) + 0.05 / actions, which at temperature 0 is its own epsilon-greedy rule.
+
+    Each player is one of ``seeds`` networks. The algorithm is the ``DQN`` of Stable-Baselines3, which the ``rl`` extra
+    installs. Trained networks are stored and reused.
+
+    Parameters
+    ----------
+    temperature : float, default 0
+        What the network's outputs are divided by before the softmax. At 0 the largest output wins, and ties are shared.
+    steps : int, default 100_000
+        The number of decisions that each network is trained on, rounded up to a whole rollout.
+    memory : int, default 1
+        The number of its latest actions and payoffs that the network sees.
+    seed : int, default 0
+        The first training seed.
+    seeds : int, default 3
+        The number of networks that are trained, with consecutive seeds. Each player is one of them.
+
+    Examples
+    --------
+    The agent trains when it first meets the game. This budget is far too small to learn from, and only keeps the
+    example quick.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl import FrozenDQN
+    >>> agent = FrozenDQN(steps=256, seeds=1)
+    >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
+    >>> result.frequencies.shape  # (round, role, action)
+    (10, 2, 2)
+    >>> print(agent.notes[0])
+    dqn: trained on the game, then frozen (self-play; 256 steps, seed 0).
     """
 
     name, recipe = "dqn", recipes.DQN
@@ -113,7 +208,39 @@ class FrozenDQN(Frozen):
 
 
 class FrozenRecurrentPPO(Frozen):
-    """PPO with an LSTM, trained by self-play in the game and then frozen."""
+    """PPO with a recurrent network (an LSTM), trained by self-play in the game and then frozen.
+
+    Each player is one of ``seeds`` networks, and plays softmax(logits / temperature). The algorithm is the
+    ``RecurrentPPO`` of SB3-Contrib, which the ``rl`` extra installs. Trained networks are stored and reused.
+
+    Parameters
+    ----------
+    temperature : float, default 1
+        What the network's outputs are divided by before the softmax. At 0 the largest output wins, and ties are shared.
+    steps : int, default 100_000
+        The number of decisions that each network is trained on, rounded up to a whole rollout.
+    memory : int, default 1
+        The number of its latest actions and payoffs that the network sees.
+    seed : int, default 0
+        The first training seed.
+    seeds : int, default 3
+        The number of networks that are trained, with consecutive seeds. Each player is one of them.
+
+    Examples
+    --------
+    The agent trains when it first meets the game. This budget is far too small to learn from, and only keeps the
+    example quick.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl import FrozenRecurrentPPO
+    >>> agent = FrozenRecurrentPPO(steps=256, seeds=1)
+    >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
+    >>> result.frequencies.shape  # (round, role, action)
+    (10, 2, 2)
+    >>> print(agent.notes[0])
+    recurrent-ppo: trained on the game, then frozen (self-play; 256 steps, seed 0).
+    """
 
     name, recipe = "recurrent-ppo", recipes.RECURRENT_PPO
 

@@ -23,6 +23,35 @@ class MetaTrained(NetworkLearner):
     """PPO with an LSTM, trained by self-play in a family of random games. It learns a new game in its memory alone.
 
     Of that game it knows only the number of actions and whether they are ordered.
+
+    Each player is one of ``seeds`` networks, and plays softmax(logits / temperature). The algorithm is the
+    ``RecurrentPPO`` of SB3-Contrib, which the ``rl`` extra installs. Trained networks are stored and reused.
+
+    Parameters
+    ----------
+    temperature : float, default 1
+        What the network's outputs are divided by before the softmax. At 0 the largest output wins, and ties are shared.
+    steps : int, default 750_000
+        The number of decisions that each network is trained on, rounded up to a whole rollout.
+    seed : int, default 0
+        The first training seed.
+    seeds : int, default 3
+        The number of networks that are trained, with consecutive seeds. Each player is one of them.
+
+    Examples
+    --------
+    The agent trains when it first meets a game with this many actions. This budget is far too small to learn from, and
+    only keeps the example quick.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl import MetaTrained
+    >>> agent = MetaTrained(steps=256, seeds=1)
+    >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
+    >>> result.frequencies.shape  # (round, role, action)
+    (10, 2, 2)
+    >>> print(agent.notes[0])
+    meta-rl: meta-trained on random games, and new to this one (RecurrentPPO; 256 steps, seed 0).
     """
 
     name, trains = "meta-rl", True
@@ -45,7 +74,7 @@ class MetaTrained(NetworkLearner):
         return (f"{self.name}: meta-trained on random games, and new to this one (RecurrentPPO; {training}).",)
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
-        """Without a design the number of actions is not known yet, and training waits for the first word of a seat."""
+        """A copy that holds networks for the seats of ``design``. Without one, training waits until a seat is known."""
         require_extra()
         prepared = copy.copy(self)
         prepared._progress, prepared._awaits_seats = progress, design is None

@@ -61,6 +61,7 @@ class FromScratch(Learner):
         self._view = view
 
     def outputs(self) -> Floats:
+        """The network's outputs (output, lane) for the current observation."""
         outputs: Floats = _linear(self.weights, self._view)
         return outputs
 
@@ -75,6 +76,29 @@ class ScratchA2C(FromScratch):
     The outputs are logits and a value V. With the target T = reward + gamma V(next) and the advantage A = T - V,
 
         loss = -A log p(action) + 0.5 (T - V)^2
+
+    The network sees the last action and payoff. Payoffs and rewards are standard scores among the player's own payoffs
+    so far. The update is that of the ``A2C`` of Stable-Baselines3, which need not be installed.
+
+    Parameters
+    ----------
+    learning_rate : float, default 0.01
+        The step size of the RMSprop optimiser.
+    gamma : float, default 0.5
+        The discount factor for future rewards.
+
+    Examples
+    --------
+    Action 1 pays more than action 0 did, so it becomes the likelier one.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player
+    >>> from baseline_learners.rl import ScratchA2C
+    >>> player = Player(ScratchA2C(), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(1, {"action": 0})
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().argmax())
+    1
     """
 
     name, extra_outputs, max_grad_norm = "a2c-scratch", 1, 0.5
@@ -98,6 +122,31 @@ class ScratchPPO(ScratchA2C):
     """PPO with a linear network that starts untrained and learns after every decision.
 
     It takes A2C's step ``epochs`` times. The policy rests once p(action) has moved by a fifth in the direction of A.
+
+    The network sees the last action and payoff. Payoffs and rewards are standard scores among the player's own payoffs
+    so far. The update is that of the ``PPO`` of Stable-Baselines3, which need not be installed.
+
+    Parameters
+    ----------
+    learning_rate : float, default 0.01
+        The step size of the RMSprop optimiser.
+    gamma : float, default 0.5
+        The discount factor for future rewards.
+    epochs : int, default 4
+        The number of gradient steps after each decision.
+
+    Examples
+    --------
+    Action 1 pays more than action 0 did, so it becomes the likelier one.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player
+    >>> from baseline_learners.rl import ScratchPPO
+    >>> player = Player(ScratchPPO(), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(1, {"action": 0})
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().argmax())
+    1
     """
 
     name = "ppo-scratch"
@@ -110,6 +159,31 @@ class ScratchDQN(FromScratch):
 
     The loss is Huber's, in Q(action) - reward - gamma max Q(next). The replay buffer holds one step and the target
     network is the current one. Choice is softmax(Q / temperature).
+
+    The network sees the last action and payoff. Payoffs and rewards are standard scores among the player's own payoffs
+    so far. The update is that of the ``DQN`` of Stable-Baselines3, which need not be installed.
+
+    Parameters
+    ----------
+    learning_rate : float, default 0.01
+        The step size of the RMSprop optimiser.
+    gamma : float, default 0.5
+        The discount factor for future rewards.
+    temperature : float, default 0.3
+        What the network's outputs are divided by before the softmax. At 0 the largest output wins, and ties are shared.
+
+    Examples
+    --------
+    Action 1 pays more than action 0 did, so it becomes the likelier one.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player
+    >>> from baseline_learners.rl import ScratchDQN
+    >>> player = Player(ScratchDQN(), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(1, {"action": 0})
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().argmax())
+    1
     """
 
     name, extra_outputs, max_grad_norm = "dqn-scratch", 0, 10

@@ -40,13 +40,59 @@ class StrategySelfTuningEWA(_LogitStrategyLearner):
 
     After a block in which machine k earned R a round, with E_j what machine j would earn against the beliefs B:
 
-    S    = the squared distance between the beliefs B and their mean over all blocks
-    phi  = 1 - S / 2
-    x_j  = R for j = k;  E_j for another with E_j >= R;  else 0, or the lowest payoff if that is a loss
-    N'   = phi N + 1                          from 1
-    A_j <- (phi N A_j + x_j) / N'             from ``initial``
+        S    = the squared distance between the beliefs B and their mean over all blocks
+        phi  = 1 - S / 2
+        x_j  = R for j = k;  E_j for another with E_j >= R;  else 0, or the lowest payoff if that is a loss
+        N'   = phi N + 1                          from 1
+        A_j <- (phi N A_j + x_j) / N'             from ``initial``
+        p_j in proportion to exp(precision A_j)
 
     Logit choice ignores a level common to all machines, so ``initial`` changes no probability and is not fitted.
+
+    The rule follows Ioannou and Romero (2014), but has not been checked against the paper's full text.
+    `StrategyLearner` describes the blocks and the beliefs.
+
+    Parameters
+    ----------
+    precision : float, default 5
+        How sharply choice favours the machines with larger attractions. The default suits payoffs from 0 to 4.
+    initial : float, default 1.5
+        The first value of every A_j.
+    block : float, default 100
+        The expected length P of a block with each new partner, in rounds.
+    shortest_block : float, default 1
+        The floor below which P does not fall. It is not fitted.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the machine's action.
+    machines : str or list, default "two-state"
+        The machines to choose among: ``"two-state"``, ``"three-state"``, ``"cut-off"``, or a list of machines or their
+        names.
+    opponents : str or list, optional
+        The machines that the other player is thought to choose among. By default they are the same.
+    timing : str, default "asynchronous"
+        With ``"asynchronous"`` a block ends at random. With ``"synchronous"`` every block lasts ``block`` rounds.
+    fitness : str, default "block"
+        Whether beliefs rest on the rounds of this ``"block"`` or on the whole ``"history"`` of the match.
+    matched_from : str, default "start"
+        Whether the rounds that a machine fits must begin in its first state, ``"start"``, or may begin in ``"any"``.
+    valued_from : str, default "start"
+        Whether E takes the other's machine from its first state, ``"start"``, or from the state that is ``"inferred"``.
+    entry : str, default "start"
+        The state in which a block begins. ``"start"`` is the machine's first state, ``"kept"`` lets a machine that is
+        picked again carry on, and ``"history"`` is the state that the match so far implies.
+
+    Examples
+    --------
+    A player who expects Tit-for-Tat learns to cooperate, which is action 0.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.strategies import FixedMachine, StrategySelfTuningEWA
+    >>> learner = StrategySelfTuningEWA(machines=["cooperator", "defector"], opponents=["tit-for-tat"], block=20)
+    >>> env = lie.prisoners_dilemma(rounds=200, feedback="full")
+    >>> result = evaluation.simulate(env, [learner, FixedMachine("tit-for-tat")], runs=200, workers=1)
+    >>> print(result.frequencies[-1, 0].argmax())
+    0
     """
 
     name = "strategy-self-tuning-ewa"
@@ -72,6 +118,51 @@ class StrategyGammaBeliefs(_LogitStrategyLearner):
         N'   = gamma N + 1                        from 0
         A_j <- (gamma N A_j + E_j) / N'
         p_j in proportion to exp(precision A_j)
+
+    The rule follows Ioannou and Romero (2014), but has not been checked against the paper's full text.
+    `StrategyLearner` describes the blocks and the beliefs.
+
+    Parameters
+    ----------
+    precision : float, default 5
+        How sharply choice favours the machines with larger attractions. The default suits payoffs from 0 to 4.
+    gamma : float, default 0.9
+        The weight of a block, relative to the block after it.
+    block : float, default 100
+        The expected length P of a block with each new partner, in rounds.
+    shortest_block : float, default 1
+        The floor below which P does not fall. It is not fitted.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the machine's action.
+    machines : str or list, default "two-state"
+        The machines to choose among: ``"two-state"``, ``"three-state"``, ``"cut-off"``, or a list of machines or their
+        names.
+    opponents : str or list, optional
+        The machines that the other player is thought to choose among. By default they are the same.
+    timing : str, default "asynchronous"
+        With ``"asynchronous"`` a block ends at random. With ``"synchronous"`` every block lasts ``block`` rounds.
+    fitness : str, default "block"
+        Whether beliefs rest on the rounds of this ``"block"`` or on the whole ``"history"`` of the match.
+    matched_from : str, default "start"
+        Whether the rounds that a machine fits must begin in its first state, ``"start"``, or may begin in ``"any"``.
+    valued_from : str, default "start"
+        Whether E takes the other's machine from its first state, ``"start"``, or from the state that is ``"inferred"``.
+    entry : str, default "start"
+        The state in which a block begins. ``"start"`` is the machine's first state, ``"kept"`` lets a machine that is
+        picked again carry on, and ``"history"`` is the state that the match so far implies.
+
+    Examples
+    --------
+    A player who expects Tit-for-Tat learns to cooperate, which is action 0.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.strategies import FixedMachine, StrategyGammaBeliefs
+    >>> learner = StrategyGammaBeliefs(machines=["cooperator", "defector"], opponents=["tit-for-tat"], block=20)
+    >>> env = lie.prisoners_dilemma(rounds=200, feedback="full")
+    >>> result = evaluation.simulate(env, [learner, FixedMachine("tit-for-tat")], runs=200, workers=1)
+    >>> print(result.frequencies[-1, 0].argmax())
+    0
     """
 
     name = "strategy-gamma-beliefs"

@@ -62,10 +62,31 @@ def fitness(
     matched_from: str = "start",
     action_counts: tuple[int, int] = (2, 2),
 ) -> Ints:
-    """For how many of the last rounds each machine could have played ``actions`` against ``replies``.
+    """Count for how many of the latest rounds each machine would have played as a player did.
 
-    Histories are (round,) or (round, history), and the result is (machine,) or (machine, history). A stretch begins in
-    the machine's first state or, with ``matched_from="any"``, in any.
+    Parameters
+    ----------
+    actions
+        The actions of the player whose machine is sought, as (round,) or (round, history).
+    replies
+        The actions of that player's partner in the same rounds.
+    machines
+        The machines to try: the name of a set, or a list of machines or their names.
+    matched_from
+        Whether the rounds that count must begin in the machine's first state, ``"start"``, or may begin in ``"any"``.
+    action_counts
+        The numbers of actions of the player and of the partner.
+
+    Returns
+    -------
+    ndarray
+        The number of rounds, as (machine,) or (machine, history).
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import fitness
+    >>> print(fitness([0, 0, 1, 0], [0, 1, 0, 0], ["tit-for-tat", "cooperator", "defector"]))
+    [4 1 0]
     """
     found = machines_for(machines, *action_counts)
     suspects = suspects_of(found, one_of("matched_from", matched_from, ("start", "any")))

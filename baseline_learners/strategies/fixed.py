@@ -31,10 +31,34 @@ class _MachineParameter(Parameter):
 
 
 class FixedMachine(Learner):
-    """Plays ``machine``, from its first state with each new partner, and with probability ``error`` any action.
+    """Play one machine and never learn.
 
-    With several others it moves on the highest, lowest or median of their actions, as ``watches`` says. Where the
-    others' actions are not shown, it works them out from its own payoff, if the game allows that.
+    The machine starts from its first state with each new partner. With probability ``error`` any action is played in
+    place of the machine's. With several others it moves on the highest, lowest or median of their actions, as
+    ``watches`` says. Where the others' actions are not shown, it works them out from its own payoff, if the game allows
+    that.
+
+    The machines are of the kind that Ioannou and Romero (2014) use.
+
+    Parameters
+    ----------
+    machine : Machine or str, default "tit-for-tat"
+        The machine, or its name in `MACHINES`.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the machine's action.
+    watches : str, default "highest"
+        Which of several others' actions moves the machine: the ``"highest"``, the ``"lowest"`` or the ``"median"``.
+
+    Examples
+    --------
+    These are the shares of cooperation by Tit-for-Tat in four rounds against the alternator.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.strategies import FixedMachine
+    >>> pair = [FixedMachine("tit-for-tat"), FixedMachine("alternator")]
+    >>> print(evaluation.simulate(lie.prisoners_dilemma(rounds=4), pair, runs=1, workers=1).frequencies[:, 0, 0])
+    [1. 1. 0. 1.]
     """
 
     needs: ClassVar[FeedbackLevel] = "full"

@@ -23,6 +23,58 @@ class StrategyISAW(StrategyLearner):
 
     Each player draws its three traits uniformly from 0 up to the parameters, and mu is rounded up. With
     ``traits="shared"`` all have the parameters themselves. For a person, exploiting is averaged over ``samples`` tries.
+
+    E is what a machine would earn against the beliefs. The rule follows Ioannou and Romero (2014), but has not been
+    checked against the paper's full text. `StrategyLearner` describes the blocks and the beliefs.
+
+    Parameters
+    ----------
+    epsilon : float, default 0.24
+        The upper bound of the probability of exploring.
+    mu : float, default 3
+        The upper bound of the number of blocks that are recalled.
+    omega : float, default 0.8
+        The upper bound of the weight of the mean over all blocks.
+    traits : str, default "individual"
+        With ``"individual"`` each player draws its traits below the bounds, and with ``"shared"`` the bounds are
+        everybody's traits.
+    samples : int, default 8
+        The number of tries from which a forecast estimates the probabilities of exploiting.
+    block : float, default 100
+        The expected length P of a block with each new partner, in rounds.
+    shortest_block : float, default 1
+        The floor below which P does not fall. It is not fitted.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the machine's action.
+    machines : str or list, default "two-state"
+        The machines to choose among: ``"two-state"``, ``"three-state"``, ``"cut-off"``, or a list of machines or their
+        names.
+    opponents : str or list, optional
+        The machines that the other player is thought to choose among. By default they are the same.
+    timing : str, default "asynchronous"
+        With ``"asynchronous"`` a block ends at random. With ``"synchronous"`` every block lasts ``block`` rounds.
+    fitness : str, default "block"
+        Whether beliefs rest on the rounds of this ``"block"`` or on the whole ``"history"`` of the match.
+    matched_from : str, default "start"
+        Whether the rounds that a machine fits must begin in its first state, ``"start"``, or may begin in ``"any"``.
+    valued_from : str, default "start"
+        Whether E takes the other's machine from its first state, ``"start"``, or from the state that is ``"inferred"``.
+    entry : str, default "start"
+        The state in which a block begins. ``"start"`` is the machine's first state, ``"kept"`` lets a machine that is
+        picked again carry on, and ``"history"`` is the state that the match so far implies.
+
+    Examples
+    --------
+    A player who expects Tit-for-Tat learns to cooperate, which is action 0.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.strategies import FixedMachine, StrategyISAW
+    >>> learner = StrategyISAW(machines=["cooperator", "defector"], opponents=["tit-for-tat"], block=20)
+    >>> env = lie.prisoners_dilemma(rounds=200, feedback="full")
+    >>> result = evaluation.simulate(env, [learner, FixedMachine("tit-for-tat")], runs=200, workers=1)
+    >>> print(result.frequencies[-1, 0].argmax())
+    0
     """
 
     name = "strategy-i-saw"

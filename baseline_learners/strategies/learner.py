@@ -43,18 +43,57 @@ class _SetParameter(Parameter):
 
 
 class StrategyLearner(Learner):
-    """Keeps a machine for a block of rounds, then learns from the block and picks again.
+    """A base class for learners that keep a machine for a block of rounds, learn from the block and pick again.
 
     A block ends with probability 1 / P each round. P starts at ``block`` with each new partner, and falls as far as
     ``shortest_block`` while the block's mean payoff R differs from what its machine was expected to earn, E:
 
         P <- P - |R - E| / (P x the range of payoffs)
 
-    ``machines`` is the name of a set or a list, and ``opponents`` those that the other may use, by default the same.
-    The other options are readings of the paper, which docs/learners/strategies.md compares.
+    At the end of a block, the belief B in each of the other's machines is in proportion to its `fitness`, and E_j is
+    the long-run payoff of own machine j against those beliefs. The scheme follows Ioannou and Romero (2014), but has
+    not been checked against the paper's full text. The options from ``timing`` on are different readings of it.
 
     Until the learner has chosen for itself, the history that it is fed is a person's, whose machine is hidden.
     `probabilities` then averages over machines and states. Subclasses write `prepare`, `learn`, `chances` and `pick`.
+
+    Parameters
+    ----------
+    block : float, default 100
+        The expected length P of a block with each new partner, in rounds.
+    shortest_block : float, default 1
+        The floor below which P does not fall. It is not fitted.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the machine's action.
+    machines : str or list, default "two-state"
+        The machines to choose among: ``"two-state"``, ``"three-state"``, ``"cut-off"``, or a list of machines or their
+        names.
+    opponents : str or list, optional
+        The machines that the other player is thought to choose among. By default they are the same.
+    timing : str, default "asynchronous"
+        With ``"asynchronous"`` a block ends at random. With ``"synchronous"`` every block lasts ``block`` rounds.
+    fitness : str, default "block"
+        Whether beliefs rest on the rounds of this ``"block"`` or on the whole ``"history"`` of the match.
+    matched_from : str, default "start"
+        Whether the rounds that a machine fits must begin in its first state, ``"start"``, or may begin in ``"any"``.
+    valued_from : str, default "start"
+        Whether E takes the other's machine from its first state, ``"start"``, or from the state that is ``"inferred"``.
+    entry : str, default "start"
+        The state in which a block begins. ``"start"`` is the machine's first state, ``"kept"`` lets a machine that is
+        picked again carry on, and ``"history"`` is the state that the match so far implies.
+
+    Examples
+    --------
+    A person who has just cooperated must be using the cooperator, if these are the only two machines.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player
+    >>> from baseline_learners.strategies import StrategyGammaBeliefs
+    >>> learner = StrategyGammaBeliefs(machines=["defector", "cooperator"])
+    >>> player = Player(learner, lie.prisoners_dilemma(feedback="full"), "player_0", seed=0)
+    >>> player.observe(3, {"action": 0, "forgone": [3, 4], "others": [0]})
+    >>> print(player.learner.in_use)
+    [1]
     """
 
     source = "Ioannou and Romero (2014)"

@@ -16,16 +16,40 @@ _TIE = np.float32(2**-21)
 
 
 class BestReplyLearner(Learner):
-    """A learner that keeps ``attractions`` (action, lane) and has a parameter ``error``."""
+    """A base class for rules that play the action with the largest of their ``attractions``.
+
+    Ties are broken evenly. With probability ``error`` the action is instead drawn uniformly from all actions.
+
+    A subclass declares a parameter ``error`` and writes `update`, which changes ``self.attractions``. That is an array
+    (action, lane) of float32 or float64, and it starts at 0 unless you override `reset`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import BestReplyLearner, Player, error_parameter
+    >>> class BestLastPayoff(BestReplyLearner):
+    ...     error = error_parameter(0.1)
+    ...
+    ...     def update(self, feedback):
+    ...         self.attractions[feedback.action, np.arange(self.lanes)] = feedback.payoff
+    >>> player = Player(BestLastPayoff(), lie.prisoners_dilemma(), "player_0")
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.05 0.95]
+    """
 
     def reset(self) -> None:
+        """Set all attractions to 0."""
         self.attractions = self.per_action()
 
     def probabilities(self) -> Floats:
+        """The probabilities (action, lane) that the attractions imply."""
         probabilities: Floats = best_reply_probabilities(*self._rule())
         return probabilities
 
     def choose(self, actions: Ints) -> None:
+        """Fill ``actions`` (lane,) with draws made straight from the attractions."""
         best_reply_choice(*self._rule(), self.streams.state, actions)
 
     def _rule(self) -> tuple[Floats, Floats]:

@@ -13,16 +13,40 @@ from limited_info_envs.core.streams import next_uniform
 
 
 class LogitLearner(Learner):
-    """A learner that keeps ``attractions`` (action, lane) and has a parameter ``precision``."""
+    """A base class for rules that choose by logit on their ``attractions``.
+
+        p_j in proportion to exp(precision attractions_j)
+
+    A subclass declares a parameter ``precision`` and writes `update`, which changes ``self.attractions``. That is an
+    array (action, lane) of float32 or float64, and it starts at 0 unless you override `reset`.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import LogitLearner, Player, precision_parameter
+    >>> class LastPayoff(LogitLearner):
+    ...     precision = precision_parameter(0.25)
+    ...
+    ...     def update(self, feedback):
+    ...         self.attractions[feedback.action, np.arange(self.lanes)] = feedback.payoff
+    >>> player = Player(LastPayoff(), lie.prisoners_dilemma(), "player_0")
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.27 0.73]
+    """
 
     def reset(self) -> None:
+        """Set all attractions to 0."""
         self.attractions = self.per_action()
 
     def probabilities(self) -> Floats:
+        """The probabilities (action, lane) that the attractions imply."""
         probabilities: Floats = logit_probabilities(*self._rule())
         return probabilities
 
     def choose(self, actions: Ints) -> None:
+        """Fill ``actions`` (lane,) with draws made straight from the attractions."""
         logit_choice(*self._rule(), self.streams.state, actions)
 
     def _rule(self) -> tuple[Floats, Floats]:

@@ -8,12 +8,32 @@ from limited_info_envs.core.packs import larger, where
 
 
 class MixedLearner(Learner):
-    """A learner that keeps its mixed strategy, ``mix`` (action, lane). All actions start alike."""
+    """A base class for rules that keep their choice probabilities as their state.
+
+    A subclass writes `update`, which changes ``self.mix``. That is an array (action, lane) in which each column sums to
+    1. All actions start with equal probability.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import MixedLearner, Player
+    >>> class Habit(MixedLearner):
+    ...     def update(self, feedback):
+    ...         self.mix *= 0.8
+    ...         self.mix[feedback.action, np.arange(self.lanes)] += 0.2
+    >>> player = Player(Habit(), lie.prisoners_dilemma(), "player_0")
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.4 0.6]
+    """
 
     def reset(self) -> None:
+        """Make all actions equally likely."""
         self.mix = self.per_action(1 / self.seat.actions)
 
     def probabilities(self) -> Floats:
+        """The mixed strategy, as (action, lane)."""
         return self.mix
 
 

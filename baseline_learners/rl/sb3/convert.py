@@ -20,9 +20,34 @@ from limited_info_envs.lanes.observer import Layout
 
 
 def as_learner(model: BaseAlgorithm | Sequence[BaseAlgorithm], env: object, agent: str = "player_0") -> Agent:
-    """A copy of the weights of ``model``, which was trained as ``agent`` in ``env``, that plays as any learner does.
+    """Copy the weights of a Stable-Baselines3 model into a learner that can be simulated and scored.
 
-    A list of models, such as one for each seed, gives a player who is any one of them.
+    Parameters
+    ----------
+    model
+        A PPO, A2C, DQN or RecurrentPPO model with an ``MlpPolicy`` or ``MlpLstmPolicy``. A list of models, such as one
+        for each seed, gives a player who is any one of them.
+    env
+        The environment that the model was trained in. The learner keeps its memory and level of feedback.
+    agent
+        The name of the agent that the model played.
+
+    Returns
+    -------
+    Agent
+        A learner with fixed weights, which plays any game with as many actions.
+
+    Examples
+    --------
+    >>> from stable_baselines3 import A2C
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl.sb3 import SelfPlayVecEnv, as_learner
+    >>> env = lie.chicken(rounds=10)
+    >>> model = A2C("MlpPolicy", SelfPlayVecEnv(env, 4), seed=0).learn(40)
+    >>> result = evaluation.simulate(env, [as_learner(model, env), "reinforcement"], runs=10, workers=1)
+    >>> result.frequencies.shape  # (round, role, action)
+    (10, 2, 2)
     """
     design = design_of(env)
     layout, (seat, _) = Layout.of(design), design.place_of(agent)

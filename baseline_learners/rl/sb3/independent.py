@@ -89,10 +89,36 @@ class TeamVecEnv(GameVecEnv):
 def independent_envs(
     env: object, copies: int, *, teams: Sequence[int] | None = None, scale_rewards: bool = False
 ) -> list[TeamVecEnv]:
-    """One environment for each seat of the same ``copies`` of ``env``. Give each a model, then `learn_together`.
+    """Make one ``VecEnv`` for each seat of the same games, so that each seat can have a model of its own.
 
-    ``teams`` lets seats share a network: it holds the number of each seat's environment, such as ``[0, 1, 1]``.
-    The first model's seed is also that of the games.
+    Give each of them a model, and train the models with `learn_together`. The first model's seed is also that of the
+    games.
+
+    Parameters
+    ----------
+    env
+        The environment to copy.
+    copies
+        The number of copies of the game that run side by side.
+    teams
+        The number of each seat's environment, which lets seats share a model. With ``[0, 1, 1]`` the last two seats
+        share one. By default each seat has its own.
+    scale_rewards
+        Whether to map the lowest and highest payoff to -1 and 1, a size that suits neural networks. Otherwise rewards
+        are payoffs.
+
+    Returns
+    -------
+    list of VecEnv
+        One environment for each team. They can be stepped only by `learn_together`.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl.sb3 import independent_envs
+    >>> three_players = lie.serial_cost(values=[16, 18, 20])
+    >>> [each.num_envs for each in independent_envs(three_players, 8, teams=[0, 1, 1])]
+    [8, 16]
     """
     batch = BatchedEnv(env, copies)
     players = batch.design.game.players
@@ -107,9 +133,28 @@ def independent_envs(
 def learn_together(
     models: Sequence[BaseAlgorithm], total_timesteps: int | Sequence[int], callback: BaseCallback | None = None
 ) -> None:
-    """Run each model's ``learn(total_timesteps)`` in step. One that is done plays on until all are.
+    """Train several models at once in the same games, by running each one's ``learn`` round by round.
 
-    Algorithms and settings may differ, and ``total_timesteps`` may be a list. ``callback`` goes to the first model.
+    Their algorithms and settings may differ. A model that has finished plays on until all have.
+
+    Parameters
+    ----------
+    models
+        One model for each environment of one call of `independent_envs`, in the same order.
+    total_timesteps
+        The number of decisions that each model learns from, or a list with one number for each model.
+    callback
+        A Stable-Baselines3 callback, which goes to the first model.
+
+    Examples
+    --------
+    >>> from stable_baselines3 import A2C
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl.sb3 import independent_envs, learn_together
+    >>> models = [A2C("MlpPolicy", seat, seed=0) for seat in independent_envs(lie.chicken(), 4)]
+    >>> learn_together(models, [40, 80])
+    >>> [model.num_timesteps for model in models]
+    [40, 80]
     """
     table, learning = _table_of(models), set(range(len(models)))
     listed = total_timesteps if isinstance(total_timesteps, Sequence) else [total_timesteps] * len(models)

@@ -40,14 +40,43 @@ class GameVecEnv(SlotVecEnv):
         return observations.reshape(self.num_envs, -1), self.scaled(rewards.reshape(-1)), endings
 
     def scaled(self, rewards: Floats) -> Floats:
+        """Payoffs as rewards: from -1 to 1 under ``scale_rewards``, and otherwise unchanged."""
         return rewards if self._reward_scale is None else (rewards - self._reward_scale[0]) * self._reward_scale[1]
 
 
 class SeatVecEnv(GameVecEnv):
-    """You play ``agent`` in ``copies`` of ``env``, against ``opponents`` who start afresh in each episode.
+    """A Stable-Baselines3 ``VecEnv`` in which your model plays one seat against given opponents.
 
-    An opponent is a learner, `Recorded` people, a fixed action, or ``None`` for random play; a list gives one a seat.
-    ``scale_rewards`` maps the seat's lowest and highest payoff to -1 and 1, a size that suits neural networks.
+    There is one slot, which Stable-Baselines3 counts in ``num_envs``, for each copy of the game. The opponents start
+    afresh in each episode.
+
+    Parameters
+    ----------
+    env
+        The environment to copy.
+    copies
+        The number of copies of the game that run side by side.
+    opponents
+        A learner, ``Recorded`` people, a fixed action, or ``None`` for random play. A list gives one for each of the
+        other seats.
+    agent
+        The name of the agent that your model plays.
+    scale_rewards
+        Whether to map the lowest and highest payoff to -1 and 1, a size that suits neural networks. Otherwise rewards
+        are payoffs.
+
+    Examples
+    --------
+    Cooperating earns 3 and defecting 4 against an opponent who always cooperates.
+
+    >>> import numpy as np
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl.sb3 import SeatVecEnv
+    >>> seat = SeatVecEnv(lie.prisoners_dilemma(), 2, opponents=0)
+    >>> observations = seat.reset()
+    >>> observations, rewards, ended, infos = seat.step(np.array([0, 1]))
+    >>> print(rewards)
+    [3. 4.]
     """
 
     def __init__(
@@ -64,16 +93,43 @@ class SeatVecEnv(GameVecEnv):
         super().__init__(design, copies, [design.agents.index(agent)], scale_rewards)
 
     def restart(self, seed: int | None) -> Floats:
+        """Start every copy anew, and return the first observations (slot, feature)."""
         return self._batch.reset(seed=seed)[0]
 
     def play(self, actions: Any) -> Outcome:
+        """Play one round with an action for each slot. Stable-Baselines3 calls this through ``step``."""
         return self.by_slot(self._batch.step(actions))
 
 
 class SelfPlayVecEnv(GameVecEnv):
-    """One network plays every agent in ``copies`` of ``env``. It is not told which seat a slot is.
+    """A Stable-Baselines3 ``VecEnv`` in which one model plays every agent.
 
-    Slots run through the seats, within a seat through the groups, and within a group through the copies.
+    There is one slot, which Stable-Baselines3 counts in ``num_envs``, for each agent in each copy of the game. The
+    model is not told which seat a slot is. Slots run through the seats, within a seat through the groups, and within a
+    group through the copies.
+
+    Parameters
+    ----------
+    env
+        The environment to copy. All its seats must have equally many actions.
+    copies
+        The number of copies of the game that run side by side.
+    scale_rewards
+        Whether to map the lowest and highest payoff to -1 and 1, a size that suits neural networks. Otherwise rewards
+        are payoffs.
+
+    Examples
+    --------
+    One copy of a two-player game has two slots. Here the first cooperates and the second defects.
+
+    >>> import numpy as np
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.rl.sb3 import SelfPlayVecEnv
+    >>> both_seats = SelfPlayVecEnv(lie.prisoners_dilemma(), 1)
+    >>> observations = both_seats.reset()
+    >>> observations, rewards, ended, infos = both_seats.step(np.array([0, 1]))
+    >>> print(rewards)
+    [1. 4.]
     """
 
     def __init__(self, env: object, copies: int, *, scale_rewards: bool = False) -> None:
@@ -83,10 +139,12 @@ class SelfPlayVecEnv(GameVecEnv):
         super().__init__(design, copies, range(len(design.agents)), scale_rewards)
 
     def restart(self, seed: int | None) -> Floats:
+        """Start every copy anew, and return the first observations (slot, feature)."""
         self._session.reset(seed)
         return self._observations()
 
     def play(self, actions: Any) -> Outcome:
+        """Play one round with an action for each slot. Stable-Baselines3 calls this through ``step``."""
         session, engine = self._session, self._session.engine
         if not session.begun:
             raise InputError(NOT_RUNNING)

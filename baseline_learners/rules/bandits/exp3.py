@@ -17,6 +17,25 @@ class Exp3(MixedLearner):
 
         w_k <- w_k exp(gamma y / (m p_k))
         p_j  = (1 - gamma) w_j / sum(w) + gamma / m
+
+    The rule is the usual form of that of Auer, Cesa-Bianchi, Freund and Schapire. It has not been checked against the
+    original paper.
+
+    Parameters
+    ----------
+    gamma : float, default 0.1
+        The probability of exploring, which is also the learning rate.
+
+    Examples
+    --------
+    Payoffs in this game run from 1 to 4, so a payoff of 4 is scaled to 1.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Exp3, Player
+    >>> player = Player(Exp3(gamma=0.5), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.44 0.56]
     """
 
     source = "after Auer, Cesa-Bianchi, Freund and Schapire"

@@ -16,6 +16,28 @@ class QLearning(BestReplyLearner):
         Q_k <- Q_k + rate (y - Q_k)
 
     Every Q_j starts at ``optimism``.
+
+    The rule is the usual form of that of Watkins. It has not been checked against the original paper.
+
+    Parameters
+    ----------
+    rate : float, default 0.1
+        How fast a value Q follows new payoffs.
+    epsilon : float, default 0.1
+        The probability of a uniform draw from all actions in place of the best one.
+    optimism : float, default 1
+        The payoff that is first expected of every action, from 0 for the game's lowest to 1 for its highest.
+
+    Examples
+    --------
+    Action 0 pays less than was hoped, so the player turns to action 1.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, QLearning
+    >>> player = Player(QLearning(epsilon=0.1), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(3, {"action": 0})
+    >>> print(player.probabilities().round(2))
+    [0.05 0.95]
     """
 
     name = "q-learning"

@@ -22,6 +22,33 @@ class StateQLearning(QLearning):
 
     Every Q starts at optimism / (1 - discount). The learner does not see the clock, so it treats the end of a match as
     a cut-off and still looks ahead.
+
+    The update is the usual form of Watkins's Q-learning. It has not been checked against the original paper.
+
+    Parameters
+    ----------
+    rate : float, default 0.1
+        How fast a value Q follows new payoffs.
+    epsilon : float, default 0.1
+        The probability of a uniform draw from all actions in place of the best one.
+    optimism : float, default 1
+        The payoff that is first expected of every action, from 0 for the game's lowest to 1 for its highest.
+    discount : float, default 0.5
+        The weight of the next state's value.
+    levels : int, default 4
+        The number of equal parts into which the range of payoffs is cut.
+
+    Examples
+    --------
+    Action 0 disappoints in the state that follows a low payoff from action 0, so the player avoids it there.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, StateQLearning
+    >>> player = Player(StateQLearning(epsilon=0.1), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(1, {"action": 0})
+    >>> player.observe(1, {"action": 0})
+    >>> print(player.probabilities().round(2))
+    [0.05 0.95]
     """
 
     name = "state-q-learning"

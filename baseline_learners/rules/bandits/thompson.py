@@ -28,6 +28,26 @@ class ThompsonSampling(Learner):
         draw from the normal law with mean mean_j and standard deviation spread / sqrt(n_j)
 
     `probabilities` is an unbiased estimate: each action's share of the wins in ``samples`` such draws.
+
+    The rule is the usual form of Thompson's, with normal beliefs. It has not been checked against the original paper.
+
+    Parameters
+    ----------
+    spread : float, default 0.5
+        The standard deviation of the belief about an untried action, as a share of the range of payoffs.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the rule's choice.
+    samples : int, default 128
+        The number of draws from which `probabilities` is estimated. It does not affect simulated play.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, ThompsonSampling
+    >>> player = Player(ThompsonSampling(samples=10_000), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(1))
+    [0.3 0.7]
     """
 
     source = "after Thompson"

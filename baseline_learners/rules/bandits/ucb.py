@@ -21,6 +21,27 @@ class UCB(BestReplyLearner):
         play the largest mean_j + exploration sqrt(ln t / n_j)
 
     UCB1 has an ``exploration`` of sqrt(2).
+
+    The rule is the usual form of that of Auer, Cesa-Bianchi and Fischer. It has not been checked against the original
+    paper.
+
+    Parameters
+    ----------
+    exploration : float, default 1.414
+        The weight of the bonus for actions that have seldom been tried.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the rule's choice.
+
+    Examples
+    --------
+    Action 1 paid well, but action 0 has not been tried yet.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import UCB, Player
+    >>> player = Player(UCB(), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [1. 0.]
     """
 
     source = "after Auer, Cesa-Bianchi and Fischer"

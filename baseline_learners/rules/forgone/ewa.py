@@ -50,6 +50,35 @@ class EWA(AttractionRule, LogitLearner):
         p_j in proportion to exp(precision A_j)
 
     N starts at ``experience`` and A at ``prior``, by default 0.
+
+    The rule is the experience-weighted attraction of Camerer and Ho (1999).
+
+    Parameters
+    ----------
+    phi : float, default 0.9
+        The weight that old attractions keep in a round.
+    delta : float, default 0.5
+        The weight of a forgone payoff, where a payoff received has the weight 1.
+    rho : float, default 0.8
+        The share of experience N that is kept from one round to the next.
+    experience : float, default 1
+        The first value of N, which says how many rounds the prior is worth.
+    precision : float, default 1
+        How sharply choice favours the actions with larger attractions, in the inverse of payoff units. At 0 all actions
+        are equally likely.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+
+    Examples
+    --------
+    Action 0 earns 3, and the 4 that action 1 would have earned counts by half.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import EWA, Player
+    >>> player = Player(EWA(delta=0.5, experience=0), lie.prisoners_dilemma(feedback="forgone"), "player_0", seed=0)
+    >>> player.observe(3, {"action": 0, "forgone": [3, 4]})
+    >>> print(player.probabilities().round(2))
+    [0.73 0.27]
     """
 
     source = "Camerer and Ho (1999)"

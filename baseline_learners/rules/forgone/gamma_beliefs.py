@@ -16,6 +16,30 @@ class GammaBeliefs(AttractionRule, LogitLearner):
         p_j in proportion to exp(precision A_j)
 
     ``prior`` sets the first choice alone.
+
+    The rule is Cheung and Friedman's, as Ioannou and Romero (2014) use it. It has not been checked against the papers'
+    full texts.
+
+    Parameters
+    ----------
+    gamma : float, default 0.9
+        The weight of a round, relative to the round after it. At 1 the rule is fictitious play with logit choice.
+    precision : float, default 1
+        How sharply choice favours the actions with larger attractions, in the inverse of payoff units. At 0 all actions
+        are equally likely.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+
+    Examples
+    --------
+    Action 1 would have earned 1 more than action 0, so its odds become e to 1.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import GammaBeliefs, Player
+    >>> player = Player(GammaBeliefs(precision=1), lie.prisoners_dilemma(feedback="forgone"), "player_0", seed=0)
+    >>> player.observe(3, {"action": 0, "forgone": [3, 4]})
+    >>> print(player.probabilities().round(2))
+    [0.27 0.73]
     """
 
     source = "Ioannou and Romero (2014), after Cheung and Friedman"

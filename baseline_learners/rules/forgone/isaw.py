@@ -32,6 +32,41 @@ class ISAW(Learner):
     ``traits="shared"`` all have the parameters themselves. A person's traits are unknown, so until the learner has
     chosen for itself `probabilities` averages over the population. Its part for exploiting is estimated from
     ``samples`` tries.
+
+    The rule is Nevo and Erev's inertia, sampling and weighting, as Ioannou and Romero (2014) use it. The default bounds
+    and the first MeanGap, 0.00001, have not been checked against a paper.
+
+    Parameters
+    ----------
+    epsilon : float, default 0.24
+        The upper bound of the probability of exploring.
+    pi : float, default 0.6
+        The upper bound of the tendency to repeat the last action.
+    mu : float, default 3
+        The upper bound of the number of rounds that are recalled.
+    rho : float, default 0.2
+        The upper bound of the probability that a recalled round is the latest.
+    omega : float, default 0.8
+        The upper bound of the weight of the mean over all rounds.
+    traits : str, default "individual"
+        With ``"individual"`` each player draws its traits below the bounds, and with ``"shared"`` the bounds are
+        everybody's traits.
+    exploring : list of float, optional
+        A weight for each action, in proportion to which the player explores. By default all are equal.
+    samples : int, default 32
+        The number of tries from which the probabilities of exploiting are estimated. It does not affect simulated play.
+
+    Examples
+    --------
+    Action 1 would have paid more, so the player takes it unless it explores.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import ISAW, Player
+    >>> env = lie.prisoners_dilemma(feedback="forgone")
+    >>> player = Player(ISAW(epsilon=0.2, traits="shared"), env, "player_0", seed=0)
+    >>> player.observe(3, {"action": 0, "forgone": [3, 4]})
+    >>> print(player.probabilities().round(2))
+    [0.1 0.9]
     """
 
     name = "i-saw"

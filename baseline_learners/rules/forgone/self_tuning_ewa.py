@@ -25,6 +25,31 @@ class SelfTuningEWA(LogitLearner):
     With several others, S is the mean over them. A starts at ``prior``, by default 0. An action that is passed over
     is credited with 0, which among losses would reward it for being worse. So in a game with losses it is credited
     with the lowest payoff, unless ``ignored="zero"``.
+
+    The rule is Ho, Camerer and Chong's, as Ioannou and Romero (2014) use it. It has not been checked against the
+    papers' full texts.
+
+    Parameters
+    ----------
+    precision : float, default 1
+        How sharply choice favours the actions with larger attractions, in the inverse of payoff units. At 0 all actions
+        are equally likely.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+    ignored : str, default "lowest"
+        What an action that would have done worse is credited with in a game with losses: the ``"lowest"`` payoff, or
+        ``"zero"``. In other games both give 0.
+
+    Examples
+    --------
+    Action 0 would have done worse, so it is credited with 0. The attractions become 0 and 2.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, SelfTuningEWA
+    >>> player = Player(SelfTuningEWA(), lie.prisoners_dilemma(feedback="full"), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1, "forgone": [3, 4], "others": [0]})
+    >>> print(player.probabilities().round(2))
+    [0.12 0.88]
     """
 
     name = "self-tuning-ewa"

@@ -15,9 +15,35 @@ class _BestReply(AttractionRule, BestReplyLearner):
 
 
 class FictitiousPlay(_BestReply):
-    """Best reply to the frequencies of the others' play so far: (phi, delta, rho) = (1, 1, 1).
+    """Play a best reply to the frequencies of the others' play so far.
 
-    ``prior``, what each action is expected to pay at first, counts as one round.
+    With g_j what action j paid or would have paid:
+
+        A_j <- A_j + g_j
+        play the largest A_j
+
+    A starts at ``prior``, what each action is expected to pay at first, which counts as one round. This is the special
+    case of Camerer and Ho's (1999) `EWA` with (phi, delta, rho) = (1, 1, 1).
+
+    Parameters
+    ----------
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the rule's choice.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+
+    Examples
+    --------
+    Action 0 was better in two rounds of three, by as much as it was worse in the third.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import FictitiousPlay, Player
+    >>> player = Player(FictitiousPlay(), lie.chicken(feedback="forgone"), "player_0", seed=0)
+    >>> player.observe(1, {"action": 0, "forgone": [1, 0]})
+    >>> player.observe(1, {"action": 0, "forgone": [1, 0]})
+    >>> player.observe(3, {"action": 0, "forgone": [3, 4]})
+    >>> print(player.probabilities().round(2))
+    [1. 0.]
     """
 
     def weights(self) -> Weights:
@@ -25,7 +51,38 @@ class FictitiousPlay(_BestReply):
 
 
 class WeightedFictitiousPlay(_BestReply):
-    """Best reply to the others' past play, each round weighted by phi^age: (phi, 1, phi)."""
+    """Play a best reply to the others' past play, with each round weighted by phi^age.
+
+    With g_j what action j paid or would have paid:
+
+        A_j <- phi A_j + g_j
+        play the largest A_j
+
+    A starts at ``prior``. This is the special case of Camerer and Ho's (1999) `EWA` with (phi, delta, rho) = (phi, 1,
+    phi).
+
+    Parameters
+    ----------
+    phi : float, default 0.9
+        The weight of a round, relative to the round after it.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the rule's choice.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+
+    Examples
+    --------
+    The latest round, in which action 1 was better, outweighs the two before it.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, WeightedFictitiousPlay
+    >>> player = Player(WeightedFictitiousPlay(phi=0.5), lie.chicken(feedback="forgone"), "player_0", seed=0)
+    >>> player.observe(1, {"action": 0, "forgone": [1, 0]})
+    >>> player.observe(1, {"action": 0, "forgone": [1, 0]})
+    >>> player.observe(3, {"action": 0, "forgone": [3, 4]})
+    >>> print(player.probabilities().round(2))
+    [0. 1.]
+    """
 
     phi: Value = parameter(0.9, 0, 1)
 
@@ -34,7 +91,32 @@ class WeightedFictitiousPlay(_BestReply):
 
 
 class Cournot(_BestReply):
-    """Best reply to the others' last play: (0, 1, 0)."""
+    """Play a best reply to the others' last play.
+
+    With g_j what action j paid or would have paid:
+
+        A_j <- g_j
+        play the largest A_j
+
+    ``prior`` sets the first choice alone. This is the special case of Camerer and Ho's (1999) `EWA` with (phi, delta,
+    rho) = (0, 1, 0).
+
+    Parameters
+    ----------
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the rule's choice.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Cournot, Player
+    >>> player = Player(Cournot(error=0.1), lie.prisoners_dilemma(feedback="forgone"), "player_0", seed=0)
+    >>> player.observe(3, {"action": 0, "forgone": [3, 4]})
+    >>> print(player.probabilities().round(2))
+    [0.05 0.95]
+    """
 
     def weights(self) -> Weights:
         return Weights(phi=0, delta=1, rho=0)
@@ -48,7 +130,37 @@ class _Reinforcement(AttractionRule, LogitLearner):
 
 
 class CumulativeReinforcement(_Reinforcement):
-    """Logit on the discounted sum of what an action has earned: (phi, 0, 0), with N = 1."""
+    """Choose by the discounted sum of what each action has earned.
+
+    After playing k for y:
+
+        A_j <- phi A_j + [j = k] y
+        p_j in proportion to exp(precision A_j)
+
+    A starts at ``prior``. This is the special case of Camerer and Ho's (1999) `EWA` with (phi, delta, rho) = (phi, 0,
+    0) and N = 1.
+
+    Parameters
+    ----------
+    phi : float, default 0.99
+        The share of each attraction that is kept from one round to the next.
+    precision : float, default 1
+        How sharply choice favours the actions with larger attractions, in the inverse of payoff units. At 0 all actions
+        are equally likely.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+
+    Examples
+    --------
+    Action 1 earns 4, so its odds become exp(0.25 x 4) to 1.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import CumulativeReinforcement, Player
+    >>> player = Player(CumulativeReinforcement(precision=0.25), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.27 0.73]
+    """
 
     phi: Value = parameter(0.99, 0, 1)
 
@@ -57,7 +169,37 @@ class CumulativeReinforcement(_Reinforcement):
 
 
 class AveragedReinforcement(_Reinforcement):
-    """Logit on the discounted average of what an action has earned: (phi, 0, phi), with N = 1 / (1 - phi)."""
+    """Choose by the discounted average of what each action has earned.
+
+    After playing k for y:
+
+        A_j <- phi A_j + (1 - phi) [j = k] y
+        p_j in proportion to exp(precision A_j)
+
+    A starts at ``prior``. This is the special case of Camerer and Ho's (1999) `EWA` with (phi, delta, rho) = (phi, 0,
+    phi) and N = 1 / (1 - phi).
+
+    Parameters
+    ----------
+    phi : float, default 0.9
+        The share of each attraction that is kept from one round to the next.
+    precision : float, default 1
+        How sharply choice favours the actions with larger attractions, in the inverse of payoff units. At 0 all actions
+        are equally likely.
+    prior : list of float, optional
+        The first attraction of each action, in payoff units. By default all are 0.
+
+    Examples
+    --------
+    Action 1 earns 4, and its attraction moves half of the way there.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import AveragedReinforcement, Player
+    >>> player = Player(AveragedReinforcement(phi=0.5), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.12 0.88]
+    """
 
     phi: Value = parameter(0.9, 0, 0.999)
 

@@ -49,6 +49,40 @@ class HillClimbing(LogitLearner):
     e_j says whether j carries the last move on. Among three or more ordered actions it is sign(k - k') / (j - k), and 0
     for k. Otherwise it is -1 for k', which would undo the move, and 0 for the rest, and ``window`` counts as 1.
     Without a move it is 0.
+
+    The rule is this library's own, for a question that Chen and Khoroshilov (2002) leave open. Its defaults were chosen
+    to converge under serial cost sharing, and are not estimates from people.
+
+    Parameters
+    ----------
+    forgetting : float, default 0.15
+        The share of N_j and Y_j that is lost in a round. It also discounts the surprises in s.
+    sensitivity : float, default 25
+        The preference for actions that have paid more than the aspiration.
+    habit : float, default 0.2
+        The preference for familiar actions. If it is negative, the player seeks new ones.
+    inertia : float, default -1
+        The preference for repeating the last action.
+    reaction : float, default 1
+        How strongly the player stays close after a gain and moves away after a loss.
+    momentum : float, default 0
+        The preference for carrying the last move on.
+    climb : float, default 1
+        The preference for carrying the last move on if it helped, and for turning back if it hurt.
+    window : float, default 2
+        How far a payoff spreads to neighbouring actions. After playing k, the similarity of action j is f_j = max(0, 1
+        - |j - k| / window), so at 1 nothing spreads. It is fitted only where actions are ordered.
+
+    Examples
+    --------
+    Two hill climbers find the equilibrium demands of serial cost sharing.
+
+    >>> import evaluation
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import HillClimbing
+    >>> result = evaluation.simulate(lie.serial_cost(), HillClimbing(), runs=200, workers=1)
+    >>> print(result.frequencies[-1].argmax(axis=1) + 1)
+    [4 6]
     """
 
     source = "this library, for a question of Chen and Khoroshilov (2002)"

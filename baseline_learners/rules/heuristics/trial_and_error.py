@@ -21,7 +21,9 @@ _Rule = tuple[Floats, Ints, Ints, Floats, Floats, int]
 
 
 class TrialAndError(Learner):
-    """Keep a benchmark action, a benchmark payoff and a mood. Playing the benchmark changes the mood:
+    """Keep a benchmark action, a benchmark payoff and a mood.
+
+    Playing the benchmark changes the mood:
 
         mood          pays more                      the same      less
         content       hopeful                        content       watchful
@@ -36,6 +38,29 @@ class TrialAndError(Learner):
     six other states, given the history. A seventh competes for the place of the least likely: one of the two, drawn in
     proportion to their probabilities, takes both. That leaves simulated play exact, and the probability of a history
     unbiased.
+
+    The rule is the usual form of that of Young (2009). It has not been checked against the original paper.
+
+    Parameters
+    ----------
+    epsilon : float, default 0.1
+        The probability that a content player experiments.
+    caution : float, default 0.1
+        The probability that a discontent player settles after the lowest payoff, and that it fails to settle after the
+        highest.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the rule's choice.
+
+    Examples
+    --------
+    After the highest payoff the player has settled with probability 0.9, and then it never experiments.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, TrialAndError
+    >>> player = Player(TrialAndError(epsilon=0, caution=0.1), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.05 0.95]
     """
 
     source = "Young (2009)"

@@ -19,6 +19,28 @@ class WinContinueLoseReverse(Learner):
     Step in the direction of (the last change of action) x (the last change of payoff). When that is 0, and otherwise
     with probability ``wander``, step down, stay or step up, all equally likely. A step past either end stays. The
     first action, and with probability ``error`` any later one, is drawn from all.
+
+    The rule is the usual form of that of Huck, Normann and Oechssler. It has not been checked against the original
+    paper. It needs ordered actions, or just two.
+
+    Parameters
+    ----------
+    wander : float, default 0.1
+        The probability of a random step where the rule gives a direction.
+    error : float, default 0
+        The probability of a uniform draw from all actions in place of the rule's choice.
+
+    Examples
+    --------
+    The step from action 2 to action 3 raised the payoff, so the next action is 4.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, WinContinueLoseReverse
+    >>> player = Player(WinContinueLoseReverse(wander=0), lie.serial_cost(), "player_0", seed=0)
+    >>> player.observe(10, {"action": 2})
+    >>> player.observe(15, {"action": 3})
+    >>> print(player.probabilities().argmax())
+    4
     """
 
     source = "after Huck, Normann and Oechssler"

@@ -8,7 +8,25 @@ from limited_info_envs.core.packs import packs, where
 
 
 class Inertia(Learner):
-    """Repeat the last action with probability ``stay``; otherwise play one of the others, all equally likely."""
+    """Repeat the last action with probability ``stay``; otherwise play one of the others, all equally likely.
+
+    This baseline comes from no paper. It ignores payoffs, so it shows how much habit alone can predict. Its first
+    action is drawn uniformly.
+
+    Parameters
+    ----------
+    stay : float, default 0.8
+        The probability of repeating the last action.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Inertia, Player
+    >>> player = Player(Inertia(stay=0.9), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.1 0.9]
+    """
 
     blind = True
 

@@ -21,6 +21,37 @@ class ModifiedEWA(LogitLearner):
         p_j in proportion to exp(precision A_j)
 
     Every A_j and b_j starts at ``initial``.
+
+    The rule is Chen and Khoroshilov's (2002) version of experience-weighted attraction (EWA) for players who see only
+    their own payoffs. The defaults are their estimates for serial cost sharing.
+
+    Parameters
+    ----------
+    delta : float, default 1
+        The weight of the payoff that is credited to an action that was not played.
+    rho : float, default 0.1
+        The share of experience N that is kept from one round to the next.
+    precision : float, default 0.007
+        How sharply choice favours the actions with larger attractions, in the inverse of payoff units. At 0 all actions
+        are equally likely.
+    alpha : float, default 0.75
+        How fast the expected payoffs b_j follow the payoffs received.
+    initial : float, default 200
+        The first value of every A_j and b_j, in payoff units.
+    window : float, default 1
+        How far a payoff spreads to neighbouring actions. After playing k, the similarity of action j is f_j = max(0, 1
+        - |j - k| / window), so at 1 nothing spreads. It is fitted only where actions are ordered.
+
+    Examples
+    --------
+    Action 1 earns 4, and action 0 is credited with the 2 that is expected of it.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import ModifiedEWA, Player
+    >>> player = Player(ModifiedEWA(precision=1, initial=2), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.12 0.88]
     """
 
     source = "Chen and Khoroshilov (2002)"

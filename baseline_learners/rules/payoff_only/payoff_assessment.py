@@ -26,6 +26,34 @@ class PayoffAssessment(Learner):
 
     Every u_j starts at ``initial``. The shocks z are independent: ``"uniform"`` of total width ``noise``, or
     ``"gumbel"`` or ``"exponential"`` of scale ``noise``.
+
+    The rule is Sarin and Vahid's, in the form of Chen and Khoroshilov (2002). The defaults are their estimates for
+    serial cost sharing.
+
+    Parameters
+    ----------
+    rate : float, default 0.8
+        How fast an assessment u_j follows the payoffs received.
+    noise : float, default 3
+        The size of the shocks, in payoff units.
+    shock : str, default "uniform"
+        The distribution of the shocks: ``"uniform"``, ``"gumbel"`` or ``"exponential"``.
+    initial : float, default 200
+        The first value of every u_j, in payoff units.
+    window : float, default 1
+        How far a payoff spreads to neighbouring actions. After playing k, the similarity of action j is f_j = max(0, 1
+        - |j - k| / window), so at 1 nothing spreads. It is fitted only where actions are ordered.
+
+    Examples
+    --------
+    The assessment of action 1 rises from 2 to 3, but shocks can still put action 0 ahead.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import PayoffAssessment, Player
+    >>> player = Player(PayoffAssessment(rate=0.5, noise=3, initial=2), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.22 0.78]
     """
 
     source = "Chen and Khoroshilov (2002), after Sarin and Vahid"

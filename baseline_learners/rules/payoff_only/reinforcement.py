@@ -19,6 +19,32 @@ class Reinforcement(LogitLearner):
 
     Every R_j starts at ``initial``. Logit choice ignores a level common to all actions, so ``initial`` changes no
     probability and is not fitted.
+
+    The rule is that of Chen and Khoroshilov (2002), and the defaults are their estimates for serial cost sharing.
+
+    Parameters
+    ----------
+    discount : float, default 1
+        The share of each R_j that is kept from one round to the next.
+    precision : float, default 0.008
+        How sharply choice favours the actions with larger attractions, in the inverse of payoff units. At 0 all actions
+        are equally likely.
+    initial : float, default 200
+        The first value of every R_j.
+    window : float, default 1
+        How far a payoff spreads to neighbouring actions. After playing k, the similarity of action j is f_j = max(0, 1
+        - |j - k| / window), so at 1 nothing spreads. It is fitted only where actions are ordered.
+
+    Examples
+    --------
+    Action 1 earns 4, so its odds become exp(0.25 x 4) to 1.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, Reinforcement
+    >>> player = Player(Reinforcement(precision=0.25), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.27 0.73]
     """
 
     source = "Chen and Khoroshilov (2002)"

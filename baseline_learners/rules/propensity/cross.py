@@ -15,6 +15,24 @@ class Cross(MixedLearner):
 
         p_k <- p_k + step y (1 - p_k)
         p_j <- p_j (1 - step y)                   for the others
+
+    The rule is the usual form of that of Cross. It has not been checked against the original paper.
+
+    Parameters
+    ----------
+    step : float, default 0.1
+        The share of the other actions' probability that the highest payoff moves to the action played.
+
+    Examples
+    --------
+    Payoffs in this game run from 1 to 4, so a payoff of 4 is scaled to 1.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Cross, Player
+    >>> player = Player(Cross(step=0.2), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.4 0.6]
     """
 
     source = "after Cross"

@@ -20,6 +20,29 @@ class RegretMatching(MixedLearner):
         regret_j = (the sum of y p_k / p_j over rounds of j  -  the sum of y over rounds of k) / t
         d        = delta / t^gamma
         p_j      = (1 - d) min(max(regret_j, 0) / mu, 1 / (m - 1)) + d / m        for the others; k takes the rest
+
+    The rule is the usual form of Hart and Mas-Colell's (2001) procedure for players who see only their own payoffs. It
+    has not been checked against the original paper. It takes up to 512 actions.
+
+    Parameters
+    ----------
+    mu : float, default 1
+        What regrets are divided by. The larger it is, the more seldom the player switches.
+    delta : float, default 0.2
+        The probability of exploring after the first round.
+    gamma : float, default 0.1
+        How fast exploration dies away.
+
+    Examples
+    --------
+    Action 1 paid the most that it can, so there is no regret and the player leaves it only to explore.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, RegretMatching
+    >>> player = Player(RegretMatching(delta=0.2), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.1 0.9]
     """
 
     source = "Hart and Mas-Colell (2001)"

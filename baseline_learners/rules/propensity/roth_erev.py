@@ -18,6 +18,28 @@ class RothErev(MixedLearner):
         p_j in proportion to q_j
 
     Every q_j starts at ``strength``.
+
+    The rule is the usual form of that of Roth and Erev. It has not been checked against the original paper.
+
+    Parameters
+    ----------
+    forgetting : float, default 0.1
+        The share of each propensity q_j that is lost in a round.
+    spill : float, default 0.2
+        The share of a payoff that goes to the actions that were not played.
+    strength : float, default 1
+        The first value of every q_j. The larger it is, the slower early learning is.
+
+    Examples
+    --------
+    Payoffs in this game run from 1 to 4, so a payoff of 4 is scaled to 1. The propensities become 1 and 2.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Player, RothErev
+    >>> player = Player(RothErev(forgetting=0, spill=0), lie.prisoners_dilemma(), "player_0", seed=0)
+    >>> player.observe(4, {"action": 1})
+    >>> print(player.probabilities().round(2))
+    [0.33 0.67]
     """
 
     source = "after Roth and Erev"

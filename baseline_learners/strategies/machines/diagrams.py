@@ -22,9 +22,31 @@ _LINE: dict[str, Any] = {"color": "black", "linewidth": 0.8, "shrinkA": 0, "shri
 
 
 def draw_machines(machines: MachinesLike, labels: Sequence[str] | None = None, columns: int = 6) -> "Figure":
-    """A diagram for each machine. A circle shows what a state plays, an arrow the other's actions that lead along it.
+    """Draw a state diagram for each machine.
 
-    The first state is shaded. ``labels`` name the actions, by default A, B, ...
+    A circle shows what a state plays, and an arrow shows the other's actions that lead along it. The first state is
+    shaded.
+
+    Parameters
+    ----------
+    machines
+        A machine, or a list of up to 200 machines or their names. Each may have up to 24 states.
+    labels
+        The names of the actions. By default they are A, B and so on.
+    columns
+        The number of diagrams in a row.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        The figure. Call its ``savefig`` to write it to a file.
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import draw_machines
+    >>> figure = draw_machines(["tit-for-tat", "grim-trigger"], labels=["C", "D"])
+    >>> [axes.get_title() for axes in figure.axes]
+    ['tit-for-tat', 'grim-trigger']
     """
     from matplotlib.figure import Figure  # Slow to load, and play does without it.
 

@@ -21,11 +21,33 @@ def long_run_payoffs(
     *,
     error: float | None = None,
 ) -> Doubles:
-    """Exact payoffs (player, row's machine, column's machine) in the two-player game of ``env``.
+    """Compute exactly what machines earn against each other in the long run, as a mean payoff a round.
 
-    ``rows`` is a machine, a list or the name of a set; ``columns`` is by default the same. With probability
-    ``error``, by default the environment's ``action_error``, an action is replaced by a uniform draw; a machine moves
-    on what the other really played.
+    Parameters
+    ----------
+    env
+        An environment with two players, each of one payoff type, who act in every round.
+    rows
+        The first player's machines: a machine, a list of machines or their names, or the name of a set.
+    columns
+        The second player's machines. By default they are the same as the first player's.
+    error
+        The probability that an action is replaced by a uniform draw. By default it is the environment's
+        ``action_error``. A machine moves on what the other really played.
+
+    Returns
+    -------
+    ndarray
+        The payoffs, as (player, row's machine, column's machine).
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners.strategies import long_run_payoffs
+    >>> print(long_run_payoffs(lie.prisoners_dilemma(), ["cooperator", "defector", "tit-for-tat"])[0])
+    [[3. 1. 3.]
+     [4. 2. 2.]
+     [3. 2. 3.]]
     """
     design = design_of(env)
     game = design.game

@@ -11,10 +11,24 @@ MAX_STATES = 1_000
 
 @dataclass(frozen=True, init=False, repr=False)
 class Machine:
-    """In state s it plays ``plays[s]``; if the other plays b, it moves to ``moves[s][b]``. It starts in state 0.
+    """A strategy for a repeated game with a finite number of states.
 
-    Tit-for-Tat is ``Machine([0, 1], [[0, 1], [0, 1]])``. Machines are equal if their tables are. They behave alike if
-    their `minimised` forms are equal.
+    In state s it plays ``plays[s]``. If the other player then plays b, it moves to state ``moves[s][b]``. It starts in
+    state 0. Machines are equal if their tables are, and they behave alike if their `minimised` forms are equal.
+
+    Parameters
+    ----------
+    plays
+        The action of each state, counted from 0. There may be up to 1,000 states.
+    moves
+        A row for each state, which holds the next state for each of the other player's actions.
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import Machine
+    >>> tit_for_tat = Machine(plays=[0, 1], moves=[[0, 1], [0, 1]])
+    >>> tit_for_tat.respond([0, 1, 1, 0])
+    [0, 0, 1, 1]
     """
 
     plays: tuple[int, ...]
@@ -41,6 +55,7 @@ class Machine:
 
     @property
     def states(self) -> int:
+        """How many states the machine has."""
         return len(self.plays)
 
     @property
@@ -55,7 +70,18 @@ class Machine:
         return " ".join(f"{letter(action)}({','.join(map(str, row))})" for action, row in states)
 
     def respond(self, others: Iterable[int]) -> list[int]:
-        """Its action in each round in which the other plays these."""
+        """Play against a fixed sequence of actions.
+
+        Parameters
+        ----------
+        others
+            The other player's action in each round.
+
+        Returns
+        -------
+        list of int
+            The machine's action in each of those rounds.
+        """
         state, actions = 0, []
         for other in others:
             actions.append(self.plays[state])

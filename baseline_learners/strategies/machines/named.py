@@ -19,6 +19,7 @@ MACHINES = {
     "tit-for-two-tats": Machine([0, 0, 1], [[0, 1], [0, 2], [0, 2]]),
     "two-tits-for-tat": Machine([0, 1, 1], [[0, 1], [2, 1], [0, 1]]),
 }
+"""The well-known machines by name. Action 0 cooperates and action 1 defects."""
 _NAMES = {machine: name for name, machine in MACHINES.items()}
 _ALIASES = {"grudger": "grim-trigger", "pavlov": "win-stay-lose-shift"}
 
@@ -26,7 +27,25 @@ MachineLike = Machine | str
 
 
 def make_machine(machine: MachineLike) -> Machine:
-    """A machine from its name, or the machine itself."""
+    """Look up a well-known machine by its name.
+
+    Parameters
+    ----------
+    machine
+        A name in `MACHINES`, in any case, or one of the aliases ``"grudger"`` and ``"pavlov"``. A `Machine` is returned
+        as it is.
+
+    Returns
+    -------
+    Machine
+        The machine.
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import make_machine
+    >>> make_machine("grim-trigger")
+    Machine([0, 1], [[0, 1], [1, 1]])
+    """
     if isinstance(machine, Machine):
         return machine
     if not isinstance(machine, str):
@@ -37,5 +56,24 @@ def make_machine(machine: MachineLike) -> Machine:
 
 
 def name_of(machine: Machine) -> str:
-    """The name of the well-known machine that behaves alike, or else the machine's code."""
+    """Find the name of the well-known machine that behaves like this one.
+
+    Parameters
+    ----------
+    machine
+        Any machine.
+
+    Returns
+    -------
+    str
+        The name in `MACHINES`, or the machine's code if none of them behaves alike.
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import Machine, name_of
+    >>> name_of(Machine([0, 1], [[0, 1], [1, 1]]))
+    'grim-trigger'
+    >>> name_of(Machine([0, 1], [[0, 1], [0, 0]]))
+    'A(0,1) B(0,0)'
+    """
     return _NAMES.get(machine.minimised(), machine.code)

@@ -19,15 +19,63 @@ _CUTOFF_RULES = ("tit-for-tat", "grim-trigger")
 
 
 def all_machines(states: int = 2, actions: int = 2, other_actions: int | None = None) -> Machines:
-    """Every way to behave that takes at most this many ``states``, each once. By default, Ioannou and Romero's 26."""
+    """List every way to behave that takes at most this many states, each once.
+
+    The defaults give the 26 machines of Ioannou and Romero (2014).
+
+    Parameters
+    ----------
+    states
+        The most states that a machine may have.
+    actions
+        The number of the machine's own actions.
+    other_actions
+        The number of the other player's actions. By default it equals ``actions``.
+
+    Returns
+    -------
+    tuple of Machine
+        The machines in their smallest form, with those of fewer states first.
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import all_machines
+    >>> len(all_machines())
+    26
+    >>> all_machines(states=1)
+    (Machine([0], [[0, 0]]), Machine([1], [[0, 0]]))
+    """
     return _all_machines(whole_number("states", states, 1, 16), *_action_counts(actions, other_actions))
 
 
 def cutoff_machine(rule: MachineLike, actions: tuple[int, int], cutoff: int, other_actions: int) -> Machine:
-    """A two-action ``rule`` on ordered actions, of which ``actions`` stand for cooperating and defecting.
+    """Carry a machine for two actions over to a game with many ordered actions.
 
     The other's actions are split into those below ``cutoff`` and the rest. Those on the side on which one's own
     defection lies count as defection: high demands, or low efforts.
+
+    Parameters
+    ----------
+    rule
+        A machine for two actions a player, or its name.
+    actions
+        The two own actions that stand for cooperating and for defecting, in that order.
+    cutoff
+        The first of the other's actions that belongs to the upper part.
+    other_actions
+        The number of the other player's actions.
+
+    Returns
+    -------
+    Machine
+        A machine with the states of ``rule``.
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import cutoff_machine
+    >>> retaliate = cutoff_machine("tit-for-tat", actions=(3, 11), cutoff=6, other_actions=12)
+    >>> retaliate.respond([5, 6, 2, 2])
+    [3, 3, 11, 3]
     """
     rule, count = make_machine(rule), whole_number("other_actions", other_actions, 2, MAX_ACTIONS)
     cutoff = whole_number("cutoff", cutoff, 1, count - 1)
@@ -41,7 +89,26 @@ def cutoff_machine(rule: MachineLike, actions: tuple[int, int], cutoff: int, oth
 
 
 def cutoff_machines(actions: int, other_actions: int | None = None) -> Machines:
-    """Each constant action, and Tit-for-Tat and Grim Trigger for each two actions and each cut-off."""
+    """List each constant action, and Tit-for-Tat and Grim Trigger for each two actions and each cut-off.
+
+    Parameters
+    ----------
+    actions
+        The number of the machine's own actions.
+    other_actions
+        The number of the other player's actions. By default it equals ``actions``.
+
+    Returns
+    -------
+    tuple of Machine
+        The constant machines, followed by the others. More than 4,000 are refused.
+
+    Examples
+    --------
+    >>> from baseline_learners.strategies import cutoff_machines
+    >>> len(cutoff_machines(3))
+    27
+    """
     return _cutoff_machines(*_action_counts(actions, other_actions))
 
 
