@@ -1,4 +1,7 @@
-"""Solution concepts for a stage game. Every function takes a game or its environment; actions count from 0."""
+"""Solution concepts for a stage game, which is one round of an environment.
+
+Every function takes a game or its environment. A profile holds one action for each player, and actions count from 0.
+"""
 
 from collections.abc import Callable
 from itertools import compress
@@ -19,13 +22,52 @@ _ROUNDING = 1e-11
 
 
 def can_list(game: object) -> bool:
-    """Whether every profile can be examined. In larger games the functions here say what they look at instead."""
+    """Say whether a game is small enough for every profile to be examined.
+
+    The limit is 2**24 payoffs, about 16 million, and 31 players. In a larger game, `pure_equilibria` and
+    `efficient_outcomes` examine only some profiles.
+
+    Parameters
+    ----------
+    game
+        A `Game`, or an environment or design with one payoff type.
+
+    Returns
+    -------
+    bool
+        Whether the results of those two functions are complete.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.can_list(lie.serial_cost()), lie.solutions.can_list(lie.median_game())
+    (True, False)
+    """
     stage = _game_of(game)
     return stage.profiles * stage.players <= MAX_TABLE_CELLS and stage.players < 32
 
 
 def pure_equilibria(game: object) -> list[Profile]:
-    """The pure Nash equilibria or, in a game too large to list, those in which all play the same action."""
+    """List the pure Nash equilibria: the profiles in which no player gains by changing only its own action.
+
+    In a game that is too large to list, only the profiles in which all play the same action are examined.
+
+    Parameters
+    ----------
+    game
+        A `Game`, or an environment or design with one payoff type.
+
+    Returns
+    -------
+    list of tuple
+        The equilibria, each with one action for each player.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.pure_equilibria(lie.stag_hunt())
+    [(0, 0), (1, 1)]
+    """
     stage = _game_of(game)
     if not can_list(stage):
         common = _common_profiles(stage)
@@ -36,7 +78,28 @@ def pure_equilibria(game: object) -> list[Profile]:
 
 
 def in_equilibrium(game: object, profiles: Indices) -> Mask:
-    """Whether each of ``profiles`` (player, case) is a pure Nash equilibrium. This serves games of any size."""
+    """Test whether given profiles are pure Nash equilibria, in a game of any size.
+
+    Parameters
+    ----------
+    game
+        A `Game`, or an environment or design with one payoff type.
+    profiles
+        A NumPy array (player, case) of actions, with one profile in each column.
+
+    Returns
+    -------
+    ndarray
+        One boolean for each profile.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> import limited_info_envs as lie
+    >>> profiles = np.transpose([(0, 0), (0, 1), (1, 1)])
+    >>> lie.solutions.in_equilibrium(lie.chicken(), profiles).tolist()
+    [False, True, False]
+    """
     stage = _game_of(game)
     paid, stable = stage.payoffs(profiles), np.ones(profiles.shape[1], np.bool_)
     paid = paid + _slack(paid)
@@ -50,10 +113,26 @@ def in_equilibrium(game: object, profiles: Indices) -> Mask:
 
 
 def efficient_outcomes(game: object) -> list[Profile]:
-    """The profiles with the largest sum of payoffs.
+    """List the profiles with the largest sum of payoffs.
 
-    In a game too large to list, the best that is reached by changing one action at a time, from the lowest, the
-    highest and the best common action.
+    In a game that is too large to list, a local search changes one action at a time. It starts from the lowest, the
+    highest and the best common action, and returns the one best profile that it reaches.
+
+    Parameters
+    ----------
+    game
+        A `Game`, or an environment or design with one payoff type.
+
+    Returns
+    -------
+    list of tuple
+        The efficient profiles, each with one action for each player.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.efficient_outcomes(lie.prisoners_dilemma())
+    [(0, 0)]
     """
     stage = _game_of(game)
     if can_list(stage):
@@ -66,7 +145,28 @@ def efficient_outcomes(game: object) -> list[Profile]:
 
 
 def stackelberg_outcomes(game: object, leader: int) -> list[Profile]:
-    """The outcomes when ``leader`` (0 or 1) commits first. An indifferent follower favours the leader."""
+    """List the outcomes of a two-player game when one player commits first and the other plays a best reply.
+
+    A follower who is indifferent favours the leader.
+
+    Parameters
+    ----------
+    game
+        A `Game`, or an environment or design with one payoff type.
+    leader
+        The seat of the player who commits first, 0 or 1.
+
+    Returns
+    -------
+    list of tuple
+        The outcomes that are best for the leader, each with the actions in seat order.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.stackelberg_outcomes(lie.chicken(), leader=0)
+    [(1, 0)]
+    """
     table = _two_player_table(game)
     follower = 1 - whole_number("leader", leader, 0, 1)
     replies = table[follower] >= table[follower].max(axis=follower, keepdims=True) - _slack(table)
@@ -74,15 +174,50 @@ def stackelberg_outcomes(game: object, leader: int) -> list[Profile]:
 
 
 def undominated_actions(game: object) -> Survivors:
-    """Each player's actions that survive iterated strict dominance by pure actions."""
+    """Find the actions of a two-player game that survive iterated strict dominance.
+
+    An action is dominated when another pure action pays more against everything that the other player has left.
+
+    Parameters
+    ----------
+    game
+        A `Game`, or an environment or design with one payoff type.
+
+    Returns
+    -------
+    tuple of tuple
+        For each player, the actions that are left.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.undominated_actions(lie.prisoners_dilemma())
+    ((1,), (1,))
+    """
     return _survivors(game, lambda own, slack: np.array([(own > row + slack).all(axis=1).any() for row in own]))
 
 
 def unoverwhelmed_actions(game: object) -> Survivors:
-    """Each player's actions that survive iterated overwhelming.
+    """Find the actions of a two-player game that survive iterated overwhelming.
 
     An action is overwhelmed when its best payoff is below another's worst. A player can notice that from its own
     payoffs alone, without knowing what the other did.
+
+    Parameters
+    ----------
+    game
+        A `Game`, or an environment or design with one payoff type.
+
+    Returns
+    -------
+    tuple of tuple
+        For each player, the actions that are left.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.unoverwhelmed_actions(lie.serial_cost())
+    ((3,), (5,))
     """
     return _survivors(game, lambda own, slack: own.max(axis=1) + slack < own.min(axis=1).max())
 

@@ -50,11 +50,32 @@ class _RandomScript:
 
 
 def check_env(make: Callable[[], Any], rounds: int = 200) -> None:
-    """Raise `ConformanceError` if the parallel environments from ``make`` break a promise within ``rounds`` rounds.
+    """Check that a parallel environment keeps the promises that the library relies on.
 
-    Observations must be float32, in bounded spaces, and never changed afterwards. A seed must fix the whole episode,
-    whatever came before it and whatever the global random state; a pickled copy must continue alike. Under own
-    feedback, the others' actions may reach a player through its payoff alone. Wrappers are checked with what they wrap.
+    Observations must be float32, lie in bounded spaces, and never be changed afterwards. A seed must fix the whole
+    episode, whatever came before it and whatever the global random state. A pickled copy must continue alike. Under
+    own feedback, the others' actions may reach a player through its payoff alone. Wrappers are checked together with
+    what they wrap.
+
+    Parameters
+    ----------
+    make
+        A function without arguments that returns a new PettingZoo parallel environment with discrete actions.
+    rounds
+        The most rounds that are played in each episode of the check.
+
+    Raises
+    ------
+    ConformanceError
+        If a promise is broken. The message names the fault.
+
+    Examples
+    --------
+    The check returns silently when it finds no fault.
+
+    >>> import limited_info_envs as lie
+    >>> from limited_info_envs.testing import check_env
+    >>> check_env(lambda: lie.chicken(rounds=5, payoff_noise=0.1))
     """
     env = make()
     scripts: list[Script] = [_RandomScript(), lambda *_: 0, lambda _, __, count: count - 1]

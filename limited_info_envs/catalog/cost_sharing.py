@@ -21,9 +21,41 @@ _FEW_PLAYERS = 500
 
 @environment(rounds=150)
 def serial_cost(values: Sequence[float] = _VALUES, demands: Sequence[float] = _DEMANDS, cost: Cost = np.square) -> Game:
-    """Player i demands q_i and earns values[i] q_i less its serial share of cost(total demand).
+    """Players demand units of a shared resource and split its cost by the serial rule.
 
-    A serial share does not depend on larger demands. With the defaults the equilibrium demands are (4, 6).
+    Player i demands q_i and earns ``values[i] * q_i`` less its share of the cost of the total demand. All players
+    share equally the cost of supplying everyone with the smallest demand. Those who want more share the cost of the
+    next layer, and so on. A share therefore does not depend on larger demands. The defaults follow Chen and
+    Khoroshilov (2002), and their equilibrium demands are (4, 6).
+
+    Parameters
+    ----------
+    values
+        What a unit is worth to each player. There are as many players as values, and each has a role of its own.
+    demands
+        The demands that a player can choose: a rising list of numbers that are at least 0. By default, 1 to 12.
+    cost
+        A NumPy function that gives the cost of a total demand, with ``cost(0) = 0``, such as a `QueueCost`.
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 150 rounds.
+
+    Examples
+    --------
+    Actions count from 0, so the demands (4, 6) are the actions (3, 5).
+
+    >>> import limited_info_envs as lie
+    >>> lie.serial_cost().game.payoffs([3, 5]).round(1).tolist()
+    [32.4, 52.6]
     """
     return _cost_sharing(serial_shares, values, demands, cost)
 
@@ -32,9 +64,39 @@ def serial_cost(values: Sequence[float] = _VALUES, demands: Sequence[float] = _D
 def average_cost(
     values: Sequence[float] = _VALUES, demands: Sequence[float] = _DEMANDS, cost: Cost = np.square
 ) -> Game:
-    """Player i demands q_i and earns values[i] q_i less the part q_i / Q of cost(Q), where Q is total demand.
+    """Players demand units of a shared resource and pay its average cost for each.
 
-    With the defaults the equilibrium demands are (4, 8).
+    Player i demands q_i and earns ``values[i] * q_i - q_i * cost(Q) / Q``, where Q is the total demand. The defaults
+    follow Chen and Khoroshilov (2002), and their equilibrium demands are (4, 8).
+
+    Parameters
+    ----------
+    values
+        What a unit is worth to each player. There are as many players as values, and each has a role of its own.
+    demands
+        The demands that a player can choose: a rising list of numbers that are at least 0. By default, 1 to 12.
+    cost
+        A NumPy function that gives the cost of a total demand, with ``cost(0) = 0``, such as a `QueueCost`.
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 150 rounds.
+
+    Examples
+    --------
+    Actions count from 0, so the demands (4, 8) are the actions (3, 7).
+
+    >>> import limited_info_envs as lie
+    >>> lie.average_cost().game.payoffs([3, 7]).round(1).tolist()
+    [16.4, 64.8]
     """
     return _cost_sharing(average_shares, values, demands, cost)
 

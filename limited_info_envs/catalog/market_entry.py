@@ -18,10 +18,39 @@ def market_entry(
     outside: float = 0,
     entry: Sequence[float] | Callable[[int], float] | None = None,
 ) -> Game:
-    """Stay out (0) for ``outside``, or enter (1) for a payoff that depends on how many enter.
+    """Players stay out of a market (0) or enter it (1), which pays only if few enter.
 
-    Entrants earn 1 if there are at most ``capacity`` of them and -1 otherwise, unless ``entry`` gives their payoff:
-    as a function of their number, or as a list for 1, 2, ... entrants.
+    The defaults are the two-player El Farol game of Andrade-Lotero and Goldstone (2024).
+
+    Parameters
+    ----------
+    players
+        The size of a group. All players share one role.
+    capacity
+        Entrants earn 1 if there are at most this many of them, and -1 otherwise.
+    outside
+        The payoff of staying out.
+    entry
+        An entrant's payoff, in place of the rule that ``capacity`` sets. It is a function of the number of entrants,
+        or a list of the payoffs with 1, 2, ... entrants.
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 50 rounds.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.pure_equilibria(lie.market_entry(players=3, capacity=2))
+    [(0, 1, 1), (1, 0, 1), (1, 1, 0)]
     """
     entrants = range(1, whole_number("players", players, 1, MAX_PLAYERS) + 1)
     room = whole_number("capacity", capacity, 0)

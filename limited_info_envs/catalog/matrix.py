@@ -20,9 +20,42 @@ def matrix_game(
     labels: Sequence[Sequence[str]] | None = None,
     ordered: bool = False,
 ) -> Game:
-    """One payoff table a player, each indexed [row's action, column's action, third player's action, ...].
+    """Any game that is given as one payoff table for each player.
 
-    Without ``column_payoffs`` the game is symmetric: the column player has the transpose of a square table.
+    Every table is indexed [row's action, column's action, third player's action, ...]. Each player has a role of its
+    own, even where the payoffs are symmetric.
+
+    Parameters
+    ----------
+    row_payoffs
+        The first player's table.
+    column_payoffs
+        The second player's table. By default it is the transpose of the first, which must then be square.
+    *more_payoffs
+        The tables of any further players.
+    labels
+        For each player, the names of its actions. By default the actions are named by their positions.
+    ordered
+        Whether neighbouring actions are alike, so that learners' similarity windows are fitted.
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 100 rounds.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> pennies = lie.matrix_game([[1, -1], [-1, 1]], [[-1, 1], [1, -1]])
+    >>> pennies.game.payoffs([0, 1]).tolist()
+    [-1.0, 1.0]
     """
     first = real_array("row_payoffs", row_payoffs)
     second = first.T if column_payoffs is None else real_array("column_payoffs", column_payoffs)
@@ -31,25 +64,129 @@ def matrix_game(
 
 @environment(rounds=100)
 def prisoners_dilemma(payoffs: ArrayLike = ((3, 1), (4, 2))) -> Game:
-    """Cooperate (0) or defect (1). ``payoffs`` is indexed [own action, other's action]."""
+    """Two players cooperate (0) or defect (1); defecting is dominant, but both gain if both cooperate.
+
+    The default payoffs follow Ioannou and Romero (2014), but are not checked against the paper.
+
+    Parameters
+    ----------
+    payoffs
+        A 2x2 table that both players share, indexed [own action, other's action].
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 100 rounds.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.pure_equilibria(lie.prisoners_dilemma())
+    [(1, 1)]
+    """
     return _symmetric_2x2(payoffs, ("cooperate", "defect"))
 
 
 @environment(rounds=100)
 def battle_of_the_sexes(payoffs: ArrayLike = ((1, 2), (4, 1))) -> Game:
-    """Concede (0) or insist (1); both prefer that exactly one insists. ``payoffs`` is indexed [own, other's]."""
+    """Two players concede (0) or insist (1); both prefer that exactly one insists.
+
+    The default payoffs follow Ioannou and Romero (2014), but are not checked against the paper.
+
+    Parameters
+    ----------
+    payoffs
+        A 2x2 table that both players share, indexed [own action, other's action].
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 100 rounds.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.pure_equilibria(lie.battle_of_the_sexes())
+    [(0, 1), (1, 0)]
+    """
     return _symmetric_2x2(payoffs, ("concede", "insist"))
 
 
 @environment(rounds=100)
 def stag_hunt(payoffs: ArrayLike = ((3, 0), (2, 1))) -> Game:
-    """Hunt the stag (0) or the hare (1). ``payoffs`` is indexed [own action, other's action]."""
+    """Two players hunt the stag (0), which pays only if both do, or the safer hare (1).
+
+    The default payoffs follow Ioannou and Romero (2014), but are not checked against the paper.
+
+    Parameters
+    ----------
+    payoffs
+        A 2x2 table that both players share, indexed [own action, other's action].
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 100 rounds.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.pure_equilibria(lie.stag_hunt())
+    [(0, 0), (1, 1)]
+    """
     return _symmetric_2x2(payoffs, ("stag", "hare"))
 
 
 @environment(rounds=100)
 def chicken(payoffs: ArrayLike = ((3, 1), (4, 0))) -> Game:
-    """Play dove (0) or hawk (1). ``payoffs`` is indexed [own action, other's action]."""
+    """Two players play dove (0) or hawk (1); a hawk gains against a dove, but two hawks do worst.
+
+    The default payoffs follow Ioannou and Romero (2014), but are not checked against the paper.
+
+    Parameters
+    ----------
+    payoffs
+        A 2x2 table that both players share, indexed [own action, other's action].
+
+    Other Parameters
+    ----------------
+    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+        See `Protocol`.
+    types, render_mode : optional
+        See `environment`.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        The game's environment, which by default lasts 100 rounds.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.pure_equilibria(lie.chicken())
+    [(0, 1), (1, 0)]
+    """
     return _symmetric_2x2(payoffs, ("dove", "hawk"))
 
 

@@ -20,11 +20,40 @@ from limited_info_envs.faces.vector import SingleAgentVectorEnv
 
 NAMESPACE = "limited_info"
 GAMES: dict[str, EnvironmentFactory] = {}
+"""The function that makes each game's environment, by the name of the game. `register` adds to it."""
 _ROCK_PAPER_SCISSORS = ((0, -1, 1), (1, 0, -1), (-1, 1, 0))
 
 
 def register(factory: EnvironmentFactory, version: int = 0, **defaults: Any) -> EnvironmentFactory:
-    """Add a game to `GAMES`, and to PettingZoo's and Gymnasium's registries as ``limited_info/NAME-vVERSION``."""
+    """Add a game to `GAMES`, and to the registries of PettingZoo and Gymnasium.
+
+    The game can then be made by its name with `make`, or by the id ``limited_info/NAME-vVERSION``.
+
+    Parameters
+    ----------
+    factory
+        A function that was decorated with `environment`. Its name becomes the name of the game.
+    version
+        The version number in the id.
+    **defaults
+        Arguments that the id passes to the game unless the caller gives others. `make` does not use them.
+
+    Returns
+    -------
+    EnvironmentFactory
+        ``factory`` itself, so that ``register`` can serve as a decorator.
+
+    Examples
+    --------
+    >>> import gymnasium
+    >>> import limited_info_envs as lie
+    >>> @lie.register
+    ... @lie.environment(rounds=10)
+    ... def match_the_mean():
+    ...     return lie.Game(lambda guess: -abs(guess - guess.mean(axis=0)), [range(5)] * 3, symmetric=True)
+    >>> gymnasium.make("limited_info/match_the_mean-v0").action_space
+    Discrete(5)
+    """
     name = factory.__name__
     GAMES[name] = factory
     versioned, arguments = f"{NAMESPACE}/{name}-v{version}", {"game": name, **defaults}
@@ -37,7 +66,28 @@ def register(factory: EnvironmentFactory, version: int = 0, **defaults: Any) -> 
 
 
 def make(game: str, **arguments: Any) -> LimitedInfoEnv:
-    """The environment of this name. Hyphens and underscores are interchangeable."""
+    """Make the environment of a game from its name.
+
+    Parameters
+    ----------
+    game
+        A name in `GAMES`, alone or with settings, as in ``"chicken(rounds=7)"``. Letter case does not matter, and
+        hyphens may stand for underscores. The values of settings are Python literals or bare words; nothing is run.
+    **arguments
+        The game's arguments and protocol settings. They take precedence over those in ``game``.
+
+    Returns
+    -------
+    LimitedInfoEnv
+        A new PettingZoo parallel environment.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> env = lie.make("chicken(rounds=7)", feedback="full")
+    >>> env.protocol.rounds, env.protocol.feedback
+    (7, 'full')
+    """
     name, settings = parse_call(str(game))
     spelled = name.lower().replace("-", "_")
     return GAMES[one_of("the game", spelled if spelled in GAMES else name, GAMES)](**settings | arguments)

@@ -24,11 +24,41 @@ _CALL = re.compile(r"\s*([^(),]+?)\s*(\(.*\))?\s*", re.DOTALL)
 
 
 class InputError(ValueError):
-    """An argument, action or file that cannot be used. The command prints its message without a traceback."""
+    """An argument, action or file that cannot be used.
+
+    The message says what was given and what is allowed. The ``limited-info`` command prints it without a traceback.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> try:
+    ...     lie.chicken(rounds=0)
+    ... except lie.InputError as error:
+    ...     print(error)
+    rounds must be a whole number from 1 to 10,000,000; got 0
+    """
 
 
 class ConformanceError(InputError, AssertionError):
-    """A learner or an environment breaks a promise that the library relies on."""
+    """A learner or an environment breaks a promise that the library relies on.
+
+    The message names the fault. The error is both an `InputError` and an ``AssertionError``.
+
+    Examples
+    --------
+    This payoff function averages over all cases, where it should average over the players of each case.
+
+    >>> import limited_info_envs as lie
+    >>> from limited_info_envs.testing import ConformanceError, check_env
+    >>> @lie.environment(rounds=2)
+    ... def faulty():
+    ...     return lie.Game(lambda given: given.mean() - given, [range(3)] * 2)
+    >>> try:
+    ...     check_env(faulty)
+    ... except ConformanceError as error:
+    ...     print(error)
+    a profile's payoffs depend on the other cases; reduce over axis 0 only
+    """
 
 
 def require(holds: object, fault: str) -> None:

@@ -18,33 +18,79 @@ def provides(given: FeedbackLevel, needed: FeedbackLevel) -> bool:
 
 @dataclass(frozen=True)
 class Seat:
-    """What a learner knows before its first decision."""
+    """What a learner knows before its first decision.
+
+    Parameters
+    ----------
+    actions
+        The number of its own actions.
+    payoff_range
+        The lowest and highest payoff of a decision, before any noise, for rules that need payoffs on a fixed scale.
+    rounds
+        The most rounds that a match lasts.
+    ordered
+        Whether neighbouring actions are alike, as demands are.
+    feedback
+        What it will be told after each decision: ``"own"``, ``"forgone"`` or ``"full"``.
+    others
+        How many actions each other member of the group has. This is empty unless feedback is full.
+    payoff_table
+        Its own payoffs, indexed by its own action and then the other player's. This is given only under full feedback,
+        in a game of two players with one payoff type.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> seat = lie.chicken().design.seat(0)
+    >>> seat.actions, seat.payoff_range, seat.payoff_table
+    (2, (0.0, 4.0), None)
+    """
 
     actions: int
     payoff_range: tuple[float, float]
-    """The lowest and highest payoff of a decision, for rules that need payoffs on a fixed scale."""
     rounds: int
-    """The most rounds that a match lasts."""
     ordered: bool = False
-    """Whether neighbouring actions are alike, as demands are."""
     feedback: FeedbackLevel = "own"
     others: tuple[int, ...] = ()
-    """How many actions each other member of the group has. Only under full feedback."""
     payoff_table: tuple[tuple[float, ...], ...] | None = None
-    """Own payoff by own action, then the other's. Only under full feedback, with two players of one payoff type."""
 
 
 @dataclass(slots=True)
 class Feedback:
-    """What followed one decision in every lane. The arrays are reused: copy what you keep."""
+    """What followed one decision, in every lane.
+
+    A lane is one independent run, or one person being replayed. The arrays are overwritten after the next decision,
+    so copy whatever you keep.
+
+    Parameters
+    ----------
+    action
+        The action that was played, as an array (lane,).
+    payoff
+        Its payoff, summed over the rounds for which it was held, as an array (lane,).
+    match_over
+        Whether the match ended with this decision, as an array (lane,).
+    forgone
+        What each action would have paid, as an array (action, lane). It is empty under own feedback.
+    others
+        What the rest of the group played, in seat order, as an array (other player, lane). It is empty unless feedback
+        is full.
+
+    Examples
+    --------
+    A learner can use the record to credit each lane's payoff to the action played in that lane.
+
+    >>> import numpy as np
+    >>> import limited_info_envs as lie
+    >>> feedback = lie.Feedback(np.int32([0, 1, 1]), np.float32([3, 4, 2]), np.zeros(3, bool))
+    >>> totals = np.zeros((2, 3))
+    >>> totals[feedback.action, np.arange(3)] += feedback.payoff
+    >>> totals.tolist()
+    [[3.0, 0.0, 0.0], [0.0, 4.0, 2.0]]
+    """
 
     action: Ints
-    """(lane,): the action played."""
     payoff: Floats
-    """(lane,): its payoff, summed over the rounds for which it was held."""
     match_over: Mask
-    """(lane,): whether the match ended with this decision."""
     forgone: Floats = field(default_factory=lambda: np.empty((0, 0), np.float32))
-    """(action, lane): what each action would have paid. Empty under own feedback."""
     others: Ints = field(default_factory=lambda: np.empty((0, 0), np.int32))
-    """(other player, lane): what the rest of the group played, in seat order. Empty unless feedback is full."""

@@ -21,10 +21,29 @@ Step = tuple[Floats, Floats, Mask, Mask, Info]
 
 
 class BatchedEnv:
-    """``num_envs`` independent copies of ``env``. Arrays are (copy, agent, ...), and endings (copy,).
+    """Many independent copies of an environment, in which you control every agent.
 
-    By default a copy restarts in the step that ends it: the reward and the other infos still belong to the old episode,
-    whose last observation is in ``infos["final_obs"]``. Gymnasium's other autoreset modes work too.
+    Observations, actions and rewards are arrays (copy, agent, ...). Each copy ends and restarts on its own.
+
+    Parameters
+    ----------
+    env
+        An environment of this library, or its `Design`. Only its design and render mode are used.
+    num_envs
+        The number of copies.
+    autoreset_mode
+        What happens to a copy that ends. Under ``"SameStep"`` it restarts at once: the reward and the infos still
+        belong to the old episode, whose last observation is in ``infos["final_obs"]``. Under ``"NextStep"`` it spends
+        the next step on restarting. Under ``"Disabled"`` you must `reset` it before the next step.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> batch = lie.BatchedEnv(lie.prisoners_dilemma(), 3)
+    >>> observations, infos = batch.reset(seed=0)
+    >>> observations, rewards, terminated, truncated, infos = batch.step([[0, 0], [0, 1], [1, 1]])
+    >>> rewards.tolist()
+    [[3.0, 3.0], [1.0, 4.0], [2.0, 2.0]]
     """
 
     def __init__(
@@ -46,7 +65,23 @@ class BatchedEnv:
         self._ended: Mask | None = None
 
     def reset(self, *, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[Floats, Info]:
-        """Restart all copies, or those marked in ``options["reset_mask"]``."""
+        """Start new episodes in all copies, or in some.
+
+        Parameters
+        ----------
+        seed
+            Fixes all later random draws. It cannot be combined with a mask.
+        options
+            May hold a ``"reset_mask"`` of one boolean for each copy, to restart only those copies. The first reset
+            must apply to all.
+
+        Returns
+        -------
+        observations : ndarray
+            An array (copy, agent, feature).
+        infos : dict
+            Holds ``"can_act"``, an array (copy, agent).
+        """
         lanes = (options or {}).get("reset_mask")
         if lanes is not None and ((lanes := np.asarray(lanes)).shape != (self.num_envs,) or lanes.dtype != np.bool_):
             raise InputError(f"reset_mask must hold {self.num_envs} booleans; got {lanes.dtype} of shape {lanes.shape}")
@@ -56,6 +91,26 @@ class BatchedEnv:
         return self._outward(self.session.observer.observations), {"can_act": self._outward(self.session.engine.due)}
 
     def step(self, actions: Any) -> Step:
+        """Play one round in every copy.
+
+        Parameters
+        ----------
+        actions
+            Whole numbers, as an array (copy, agent). The entry of a slow player who is holding its action is ignored.
+
+        Returns
+        -------
+        observations : ndarray
+            An array (copy, agent, feature).
+        rewards : ndarray
+            An array (copy, agent).
+        terminated : ndarray
+            For each copy, whether its episode came to a true end.
+        truncated : ndarray
+            For each copy, whether its episode was cut off by the cap on a match of random length.
+        infos : dict
+            An array for each kind of info, with the copy as the first axis.
+        """
         session, engine, waiting = self.session, self.session.engine, self._ended
         if not session.begun or (waiting is not None and self.autoreset_mode is AutoresetMode.DISABLED):
             raise InputError(NOT_RUNNING)
@@ -81,10 +136,11 @@ class BatchedEnv:
         return observations, rewards, terminated, truncated, infos
 
     def state(self) -> Floats:
-        """(copy, feature): everything about every player, for centralised critics."""
+        """Everything about every player, as an array (copy, feature), for centralised critics."""
         return full_state(self.session.engine)
 
     def render(self) -> tuple[Frame, ...]:
+        """The recent rounds of each copy, in the environment's render mode."""
         return tuple(self.session.render())
 
     def _opponents(self) -> Mapping[Place, Policy]:

@@ -45,7 +45,32 @@ class EnvironmentFactory(typing.Protocol):
 
 
 def environment(rounds: int) -> Callable[[Callable[..., Game]], EnvironmentFactory]:
-    """Decorate a function that returns a `Game`. ``rounds`` is the default length of a match."""
+    """Turn a function that returns a `Game` into one that makes the game's environment.
+
+    The decorated function takes its own arguments, every setting of `Protocol`, and two more. ``types`` lists payoff
+    types, each as a dict of changes to the game's arguments; every player privately draws one type for an episode.
+    ``render_mode`` is that of `LimitedInfoEnv`.
+
+    Parameters
+    ----------
+    rounds
+        The default length of a match.
+
+    Returns
+    -------
+    Callable
+        The decorator.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> @lie.environment(rounds=10)
+    ... def public_good(players=4):
+    ...     return lie.Game(lambda given: 5 - given + 1.6 * given.mean(axis=0), [range(6)] * players, symmetric=True)
+    >>> env = public_good(players=3, groups=2)
+    >>> len(env.possible_agents), env.protocol.rounds
+    (6, 10)
+    """
 
     def decorate(describe: Callable[..., Game]) -> EnvironmentFactory:
         signature = _with_settings(inspect.signature(describe), rounds)

@@ -19,9 +19,26 @@ Opponent = Policy | int | None
 
 
 class Recorded:
-    """Plays back one of these ``histories`` of actions, drawn anew for each episode, whatever its partner does.
+    """An opponent that plays back a recorded history of actions, whatever its partner does.
 
-    When a history runs out, its last action is repeated. Without ``histories`` it plays uniformly at random.
+    One history is drawn for each episode. When it runs out, its last action is repeated. The methods are those through
+    which the engine drives any learner, so you need not call them yourself.
+
+    Parameters
+    ----------
+    histories
+        One or more lists of actions, with an action for each decision. Without them the opponent plays uniformly at
+        random.
+
+    Examples
+    --------
+    This opponent cooperates once and then defects.
+
+    >>> import limited_info_envs as lie
+    >>> env = lie.SingleAgentEnv(lie.prisoners_dilemma(), lie.Recorded([[0, 1]]))
+    >>> observation, info = env.reset(seed=0)
+    >>> [env.step(0)[1] for _ in range(3)]
+    [3.0, 1.0, 1.0]
     """
 
     # Set by `start`.
@@ -40,15 +57,18 @@ class Recorded:
         self._bounds = np.cumsum([0, *map(len, arrays)])
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
+        """This opponent itself, since a recording needs no preparation."""
         return self
 
     def take(self, positions: Indices) -> Self:
+        """This opponent itself, since it has no parameters that differ by lane."""
         return self
 
     def check_lanes(self, lanes: int) -> None:
         """Any number of lanes will do."""
 
     def start(self, seat: Seat, streams: Streams) -> Self:
+        """A copy that is ready to play in ``seat``, with one lane for each of the ``streams``."""
         if (wrong := self._actions[(self._actions < 0) | (self._actions >= seat.actions)]).size:
             raise InputError(f"an opponent's actions must be from 0 to {seat.actions - 1}; got {wrong[0]}")
         started = copy.copy(self)
@@ -58,18 +78,23 @@ class Recorded:
         return started
 
     def choose(self, actions: Ints) -> None:
+        """Fill ``actions`` (lane,) with each lane's next action."""
         actions[:] = self._actions[self._position] if self._actions.size else self._streams.uniform() * self._count
 
     def update(self, feedback: Feedback) -> None:
+        """Move on to the next recorded action. The feedback is ignored."""
         self._position += self._position < self._last
 
     def update_lanes(self, feedback: Feedback, lanes: Mask) -> None:
+        """Move on to the next recorded action in these lanes only."""
         self._position += lanes & (self._position < self._last)
 
     def reset(self) -> None:
+        """Draw a new history in every lane."""
         self.reset_lanes(np.ones(self._streams.lanes, np.bool_))
 
     def reset_lanes(self, lanes: Mask) -> None:
+        """Draw a new history in these lanes only."""
         if self._actions.size:
             drawn = (self._streams.uniform()[lanes] * (len(self._bounds) - 1)).astype(np.int64)
             self._position[lanes], self._last[lanes] = self._bounds[drawn], self._bounds[drawn + 1] - 1

@@ -23,11 +23,28 @@ Step = tuple[dict[str, Floats], dict[str, float], dict[str, bool], dict[str, boo
 
 
 class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
-    """A repeated game in which each player learns only what the protocol's feedback allows.
+    """A repeated game as a PettingZoo parallel environment.
 
-    The reward is the payoff. ``info["can_act"]`` is false while a slow player holds its action: it then earns 0, and
-    its next action may be left out. Otherwise ``info["action"]`` is the action just paid for, with ``"forgone"`` and
-    ``"others"`` beside it under richer feedback.
+    Each player learns only what the protocol's feedback allows, and its reward is its payoff. You usually get this
+    class from a game's function, such as `chicken`, and not from its constructor.
+
+    Parameters
+    ----------
+    design
+        The game and the protocol under which it is played.
+    render_mode
+        ``"ansi"`` for a table of recent rounds, ``"rgb_array"`` for a plot, or ``"human"`` to print each round.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> env = lie.chicken()
+    >>> observations, infos = env.reset(seed=0)
+    >>> observations, rewards, terminations, truncations, infos = env.step({"player_0": 1, "player_1": 0})
+    >>> rewards
+    {'player_0': 4.0, 'player_1': 1.0}
+    >>> infos["player_0"]
+    {'can_act': True, 'action': 1}
     """
 
     def __init__(self, design: Design, render_mode: str | None = None) -> None:
@@ -65,23 +82,45 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
 
     @property
     def game(self) -> Game:
+        """The stage game. With several payoff types, it is the game of the first."""
         return self.design.game
 
     @property
     def protocol(self) -> Protocol:
+        """The rules under which the game is repeated."""
         return self.design.protocol
 
     def observation_space(self, agent: str) -> Box:
+        """The space of an agent's observations: float32 vectors in [-1, 1], of the same length for all agents."""
         space: Box = self._of_agent(self.observation_spaces, agent)
         return space
 
     def action_space(self, agent: str) -> "Discrete[np.int64]":
+        """The space of an agent's actions, which count from 0."""
         space: Discrete[np.int64] = self._of_agent(self.action_spaces, agent)
         return space
 
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Floats], dict[str, Info]]:
+        """Start a new episode.
+
+        Parameters
+        ----------
+        seed
+            Fixes all later random draws. Without it, the draws go on from the previous episode or, in the first
+            episode, start from fresh entropy.
+        options
+            Accepted for PettingZoo's sake, and ignored.
+
+        Returns
+        -------
+        observations : dict
+            Each agent's first observation.
+        infos : dict
+            Each agent's info. It holds ``"can_act"``, the agent's ``"type"`` if there are several payoff types, and
+            its ``"payoff_table"`` under full feedback, unless the game is too large.
+        """
         self.session.reset(seed)
         self.agents, self._due = self.possible_agents.copy(), [True] * len(self._places)
         rows, groups = self._views[-1], self.protocol.groups
@@ -89,6 +128,28 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
         return observations, {agent: self.session.first_info(*divmod(row, groups)) for agent, row, _ in self._places}
 
     def step(self, actions: dict[str, int]) -> Step:
+        """Play one round.
+
+        Parameters
+        ----------
+        actions
+            Each agent's action. A slow player who is holding its action may be left out, and is ignored if given.
+
+        Returns
+        -------
+        observations : dict
+            Each agent's next observation.
+        rewards : dict
+            Each agent's payoff. A slow player gets 0 while it holds its action, and the sum when the hold ends.
+        terminations : dict
+            For each agent, whether the episode came to a true end.
+        truncations : dict
+            For each agent, whether the episode was cut off by the cap on a match of random length.
+        infos : dict
+            Each agent's info. ``"can_act"`` is false while a slow player holds its action. Otherwise ``"action"`` is
+            the action just paid for, with ``"forgone"`` and ``"others"`` beside it under richer feedback.
+            ``"match_over"`` is present in the last round of a match.
+        """
         session, places, due = self.session, self._places, self._due
         choices, played, paid, rows = self._views
         if not self.agents or type(actions) is not dict or not actions.keys() <= self._nobody.keys():
@@ -125,11 +186,12 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
         return observations, rewards, terminations, truncations, infos
 
     def state(self) -> Floats:
-        """Everything about every player, for centralised critics."""
+        """Everything about every player, as one vector in ``state_space``, for centralised critics."""
         state: Floats = full_state(self.session.engine)[0]
         return state
 
     def render(self) -> Frame:
+        """The recent rounds as text or as an RGB array. In the ``"human"`` mode this returns ``None``."""
         return self.session.render()[0]
 
     def as_aec(self) -> AECEnv[str, Any, Any]:

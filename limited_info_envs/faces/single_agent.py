@@ -17,10 +17,30 @@ from limited_info_envs.games.design import design_of
 
 
 class SingleAgentEnv(gymnasium.Env[Any, Any]):
-    """You play ``agent`` in ``env``'s game, and ``opponents`` play the others, starting afresh in each episode.
+    """One agent of a game as a Gymnasium environment, with built-in opponents in the other seats.
 
-    An opponent is a learner, `Recorded` people, a fixed action, or ``None`` for random play. A list gives one a seat
-    or one an agent. Observations, rewards and infos are those of that agent in ``env``.
+    Observations, rewards and infos are those that the agent gets in ``env``. Opponents start afresh in each episode.
+
+    Parameters
+    ----------
+    env
+        An environment of this library, or its `Design`. Only its design and render mode are used.
+    opponents
+        A learner, `Recorded` people, a fixed action, or ``None`` for uniform random play. A list gives one opponent
+        for each seat or one for each agent; your own agent never uses its entry.
+    agent
+        The name of the agent that you play.
+
+    Examples
+    --------
+    Defect (1) against an opponent who always cooperates (0).
+
+    >>> import limited_info_envs as lie
+    >>> env = lie.SingleAgentEnv(lie.prisoners_dilemma(), opponents=0)
+    >>> observation, info = env.reset(seed=0)
+    >>> observation, reward, terminated, truncated, info = env.step(1)
+    >>> reward
+    4.0
     """
 
     def __init__(self, env: object, opponents: Opponent | Sequence[Opponent] = None, agent: str = "player_0") -> None:
@@ -34,12 +54,40 @@ class SingleAgentEnv(gymnasium.Env[Any, Any]):
         self._running = False
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, Info]:
+        """Start a new episode, in which the opponents have forgotten everything.
+
+        Parameters
+        ----------
+        seed
+            Fixes all later random draws, including those of the opponents.
+        options
+            Accepted for Gymnasium's sake, and ignored.
+
+        Returns
+        -------
+        observation : ndarray
+            Your first observation.
+        info : dict
+            Your info, as in `LimitedInfoEnv.reset`.
+        """
         self.session.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         self._running = True
         return self.session.observer.observations[self._place].copy(), self.session.first_info(*self._place)
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, Info]:
+        """Play one round against the opponents.
+
+        Parameters
+        ----------
+        action
+            Your action. It is ignored while you are a slow player who is holding an earlier one.
+
+        Returns
+        -------
+        tuple
+            Your observation, reward, termination, truncation and info, as in `LimitedInfoEnv.step`.
+        """
         session, engine, place = self.session, self.session.engine, self._place
         if not self._running:
             raise InputError(NOT_RUNNING)
@@ -67,4 +115,5 @@ class SingleAgentEnv(gymnasium.Env[Any, Any]):
         return session.observer.observations[place].copy(), engine.payoffs.item(place), terminated, truncated, info
 
     def render(self) -> Any:
+        """The recent rounds as text or as an RGB array. In the ``"human"`` mode this returns ``None``."""
         return self.session.render()[0]

@@ -19,7 +19,32 @@ from limited_info_envs.lanes.lineup import Place, Policy
 
 
 class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
-    """``num_envs`` copies of ``SingleAgentEnv(env, opponents, agent)``, stepped in one compiled pass."""
+    """Many copies of a `SingleAgentEnv` as a Gymnasium vector environment.
+
+    All copies are stepped together in compiled loops, in one process. Each copy has opponents of its own.
+
+    Parameters
+    ----------
+    env
+        An environment of this library, or its `Design`. Only its design and render mode are used.
+    num_envs
+        The number of copies.
+    opponents
+        Who plays the other seats, as for `SingleAgentEnv`.
+    agent
+        The name of the agent that you play.
+    autoreset_mode
+        What happens to a copy that ends: ``"NextStep"``, ``"SameStep"`` or ``"Disabled"``, as for `BatchedEnv`.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> envs = lie.SingleAgentVectorEnv(lie.prisoners_dilemma(), 3, opponents=0)
+    >>> observations, infos = envs.reset(seed=0)
+    >>> observations, rewards, terminated, truncated, infos = envs.step([0, 1, 1])
+    >>> rewards.tolist()
+    [3.0, 4.0, 4.0]
+    """
 
     def __init__(
         self,
@@ -44,17 +69,47 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         self.action_space = batch_space(self.single_action_space, num_envs)
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, Info]:
+        """Start new episodes in all copies, or in some.
+
+        Parameters
+        ----------
+        seed
+            Fixes all later random draws, including those of the opponents. It cannot be combined with a mask.
+        options
+            May hold a ``"reset_mask"``, as in `BatchedEnv.reset`.
+
+        Returns
+        -------
+        observations : ndarray
+            An array (copy, feature).
+        infos : dict
+            Holds ``"can_act"`` for each copy.
+        """
         observations, infos = self._batch.reset(seed=seed, options=options)
         super().reset(seed=None if seed is None else int(seed))
         return observations, self._with_masks(infos)
 
     def step(self, actions: Any) -> Step:
+        """Play one round in every copy.
+
+        Parameters
+        ----------
+        actions
+            Your action in each copy, as whole numbers.
+
+        Returns
+        -------
+        tuple
+            Observations, rewards, terminations, truncations and infos, as in `BatchedEnv.step` but without the axis
+            for agents.
+        """
         observations, rewards, terminated, truncated, infos = self._batch.step(actions)
         if "final_obs" in infos:
             infos["final_info"], infos["_final_info"] = {}, infos["_final_obs"]
         return observations, rewards, terminated, truncated, self._with_masks(infos)
 
     def render(self) -> tuple[Any, ...]:
+        """The recent rounds of each copy, in the environment's render mode."""
         return self._batch.render()
 
     def _with_masks(self, infos: Info) -> Info:

@@ -12,11 +12,32 @@ from limited_info_envs.games.protocol import Protocol
 
 @dataclass(frozen=True)
 class Design:
-    """All that defines an environment, and none of its state."""
+    """A game together with the protocol under which it is played.
+
+    A design holds everything that defines an environment, and none of its state.
+
+    Parameters
+    ----------
+    name
+        The name of the game.
+    games
+        One `Game` for each payoff type. They may differ only in their payoffs. A player earns what the game of its own
+        type pays its seat.
+    protocol
+        The rules under which the game is repeated.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> design = lie.chicken().design.with_protocol(groups=2)
+    >>> design.agents
+    ['player_0', 'player_1', 'player_2', 'player_3']
+    >>> design.place_of("player_2")
+    (0, 1)
+    """
 
     name: str
     games: tuple[Game, ...]
-    """One game for each payoff type. A player earns what the game of its own type pays its seat."""
     protocol: Protocol
 
     def __post_init__(self) -> None:
@@ -32,6 +53,7 @@ class Design:
 
     @property
     def game(self) -> Game:
+        """The stage game. With several payoff types, it is the game of the first."""
         return self.games[0]
 
     @property
@@ -51,6 +73,7 @@ class Design:
         return seat, group
 
     def with_protocol(self, **settings: Any) -> "Design":
+        """A copy in which these settings of the `Protocol` are changed."""
         return replace(self, protocol=replace(self.protocol, **settings))
 
     def role_seats(self) -> tuple[Seat, ...]:
@@ -79,7 +102,26 @@ class Design:
 
 
 def design_of(env: object) -> Design:
-    """The design behind an environment of this library, wrapped or not."""
+    """Find the design behind an environment of this library.
+
+    Parameters
+    ----------
+    env
+        An environment in any interface, wrapped or not. A `Design` is returned as it is.
+
+    Returns
+    -------
+    Design
+        The environment's game and protocol.
+
+    Examples
+    --------
+    >>> import gymnasium
+    >>> import limited_info_envs as lie
+    >>> design = lie.design_of(gymnasium.make("limited_info/chicken-v0", rounds=7))
+    >>> design.name, design.protocol.rounds
+    ('chicken', 7)
+    """
     design = env if isinstance(env, Design) else getattr(getattr(env, "unwrapped", env), "design", None)
     if not isinstance(design, Design):
         raise InputError(f"expected an environment such as limited_info_envs.serial_cost(); got {env!r}")

@@ -23,14 +23,32 @@ _SLAB_CELLS = 12_000
 
 
 class Game:
-    """Who can do what, and what it pays.
+    """A stage game: who can do what in one round, and what it pays.
 
-    ``payoff`` maps an array (player, case) of what was chosen to an array (player, case) of payoffs. It is given the
-    ``labels`` themselves where they are numbers, such as demands; otherwise, or with ``positions``, the actions'
-    positions from 0. Small games call it once and look payoffs up afterwards.
+    Parameters
+    ----------
+    payoff
+        A NumPy function from an array (player, case) of choices to an array (player, case) of payoffs. Each case is
+        one combination of choices, and must not affect the others. A small game calls the function for all cases at
+        once, and looks payoffs up during play.
+    labels
+        For each player, the names of its actions. Where they are numbers, such as demands, ``payoff`` is given the
+        labels themselves. Otherwise it is given the actions' positions, counted from 0.
+    symmetric
+        Whether all players share one role. Otherwise each has its own.
+    ordered
+        Whether neighbouring actions are alike, as demands are.
+    positions
+        Whether ``payoff`` is given positions even where the labels are numbers.
 
-    In a ``symmetric`` game all players have one role; otherwise each has its own. In an ``ordered`` game neighbouring
-    actions are alike, as demands are.
+    Examples
+    --------
+    Two firms each produce 1, 2 or 3 units, and sell them at a price of 7 less the total.
+
+    >>> import limited_info_envs as lie
+    >>> game = lie.Game(lambda units: units * (7 - units.sum(axis=0)), [[1, 2, 3]] * 2, symmetric=True, ordered=True)
+    >>> game.payoffs([0, 2]).tolist()
+    [3.0, 9.0]
     """
 
     def __init__(
@@ -57,10 +75,22 @@ class Game:
 
     @property
     def profiles(self) -> int:
+        """The number of profiles, that is, of ways to pick one action for each player."""
         return math.prod(self.actions)
 
     def payoffs(self, actions: ArrayLike) -> Doubles:
-        """Each player's payoff, in double precision, for one profile (player,) or many (player, ...)."""
+        """Compute each player's payoff, in double precision.
+
+        Parameters
+        ----------
+        actions
+            One profile (player,) or many (player, ...). Actions are positions counted from 0, not labels.
+
+        Returns
+        -------
+        ndarray
+            The payoffs, in the shape of ``actions``.
+        """
         profiles = np.asarray(actions)
         cases = profiles.reshape(self.players, -1) if profiles.shape[:1] == (self.players,) else None
         if cases is None or cases.dtype.kind not in "iu" or ((cases < 0) | (self.actions <= cases.T).T).any():

@@ -24,27 +24,50 @@ _CHANCE_OF_CAP = 1e-6
 
 @dataclass(frozen=True, kw_only=True)
 class Protocol:
-    """Every environment takes these as keyword arguments."""
+    """The rules under which a game is repeated. Every game takes these as keyword arguments.
+
+    Parameters
+    ----------
+    rounds
+        The known length of a match or, with ``continuation``, a cap on it.
+    continuation
+        The probability that a match goes on after each round. By default a match has a fixed length.
+    matches
+        The number of matches in an episode. Partners are drawn anew for each match after the first.
+    groups
+        The number of groups that play side by side. They form the population from which partners are drawn.
+    matching
+        ``"fixed"`` keeps partners for a match, and ``"random"`` draws new ones each round. Players keep their role.
+    pace
+        For each role, the number of rounds for which an action is held; by default 1. Payoffs arrive as one sum when
+        the hold or the match ends.
+    feedback
+        ``"own"`` shows a player its own action and payoff. ``"forgone"`` adds what each of its actions would have
+        paid. ``"full"`` also adds the others' actions and its own payoff table.
+    action_error
+        The probability that a decision is replaced by a uniform draw from all of the player's actions.
+    payoff_noise
+        The standard deviation of a normal shock to each player's payoff in each round.
+    memory
+        The number of past decisions that an observation shows, from 0 to 1,000.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.Protocol(rounds=1000, continuation=0.75, matches=5).expected_rounds
+    20.0
+    """
 
     rounds: int
-    """The known length of a match or, with ``continuation``, a cap on it."""
     continuation: float | None = None
-    """The probability that a match goes on after each round."""
     matches: int = 1
-    """Matches in an episode. Each starts with new partners."""
     groups: int = 1
-    """Groups that play side by side, and form the population that matching draws from."""
     matching: Matching = "fixed"
-    """Keep partners for a match, or draw new ones each round. Players keep their role."""
     pace: Sequence[int] = ()
-    """For each role, the rounds for which an action is held. Payoffs arrive as one sum when the hold ends."""
     feedback: FeedbackLevel = "own"
     action_error: float = 0.0
-    """The probability that a decision is replaced by a uniform draw from all of the player's actions."""
     payoff_noise: float = 0.0
-    """The standard deviation of a normal shock on each player's payoff in each round."""
     memory: int = 1
-    """The past decisions that an observation shows."""
 
     def __post_init__(self) -> None:
         whole_number("rounds", self.rounds, 1, MAX_ROUNDS)
@@ -70,6 +93,7 @@ class Protocol:
         return self.matches * (min(1 / stopping, self.rounds) if stopping else self.rounds)
 
     def pace_of(self, role: int) -> int:
+        """The number of rounds for which this role holds an action."""
         return self.pace[role] if self.pace else 1
 
 
