@@ -1,5 +1,7 @@
 """Learners over actions and over strategies against people in fixed pairs. Prints Markdown tables.
 
+These are the figures of docs/reproductions/ioannou-romero-people.md.
+
 python docs/scripts/ioannou_romero_people.py [--pairs N] [--workers N]
 """
 

@@ -1,6 +1,7 @@
 """How each open choice in Ioannou and Romero's model moves the outcome. Prints Markdown tables.
 
-The learner is self-tuning EWA over strategies, unless a table is named after another.
+These are the figures of docs/reproductions/ioannou-romero-choices.md. The learner is self-tuning EWA over strategies,
+unless a table is named after another.
 
 python docs/scripts/ioannou_romero_readings.py [--pairs N] [--workers N] [TABLE ...]
 """
