@@ -12,7 +12,7 @@ from evaluation.data.studies.download import FOLDER_VARIABLE, data_folder, manif
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")
 # Tests run side by side. Torch's threads would spin against each other, which slows training badly.
-os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1", NUMBA_NUM_THREADS="1")
+os.environ.update(OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
 
 @pytest.fixture(autouse=True, scope="session")

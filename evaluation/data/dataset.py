@@ -54,6 +54,8 @@ class Dataset:
         For each treatment whose game is not known, one seat for each role. That is enough for step scores.
     payoff_disagreements
         For your own file, each line whose ``recorded`` payoff differs from the one ``computed`` from the game.
+    knew_payoff_range
+        Whether the subjects knew their lowest and highest payoff even without full feedback, as simulated ones do.
 
     Examples
     --------
@@ -74,6 +76,7 @@ class Dataset:
     notes: tuple[str, ...] = ()
     seats: Mapping[str, tuple[Seat, ...]] = field(default_factory=dict, repr=False)
     payoff_disagreements: pd.DataFrame | None = field(default=None, repr=False)
+    knew_payoff_range: bool = False
 
     @property
     def treatments(self) -> list[str]:

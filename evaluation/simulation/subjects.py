@@ -88,4 +88,5 @@ def simulate_choices(
         unit="session" if mixing else "pair" if game.players == 2 else "group",
         choices=in_standard_form(choices),
         notes=("These subjects are simulated, not people.",),
+        knew_payoff_range=True,
     )

@@ -43,7 +43,7 @@ class Study:
 
 
 DATASETS = {
-    "selten_chmura": Study(selten_chmura.load, "2x2 games, shares only", "own", "Selten, Chmura (2008)"),
+    "selten_chmura": Study(selten_chmura.load, "2x2 games, shares only", "full", "Selten, Chmura (2008)"),
     "chicken": Study(chicken.load, "Chicken, fixed pairs", "own to full", "Friedman et al. (2022)"),
     "el_farol": Study(el_farol.load, "entry, fixed pairs", "own, full", "Andrade-Lotero, Goldstone (2024)"),
     "ordered_bandit": Study(ordered_bandit.load, "eight arms in a row", "own", "Schulz et al. (2020)"),

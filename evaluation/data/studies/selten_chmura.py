@@ -19,7 +19,8 @@ def load() -> Dataset:
         name = f"game {game['game']}"
         tables = [np.reshape([game[f"{role}_{cell}"] for cell in _CELLS], (2, 2)) for role in ("row", "column")]
         labels = [("up", "down"), ("left", "right")]
-        designs[name] = matrix_game(*tables, labels=labels, rounds=200, groups=4, matching="random").design
+        env = matrix_game(*tables, labels=labels, rounds=200, groups=4, matching="random", feedback="full")
+        designs[name] = env.design
         for role, first in enumerate((game["share_up"], game["share_left"])):
             shares += [(name, name, role, 0, first), (name, name, role, 1, 1 - first)]
     return Dataset(
