@@ -1,11 +1,15 @@
 """The entry point."""
 
+import codecs
+import io
 import sys
 
 import typer
+from anyascii import anyascii
 
 from evaluation.command.subcommands import (
     benchmark,
+    check,
     chen_khoroshilov,
     datasets,
     fit,
@@ -16,7 +20,15 @@ from evaluation.command.subcommands import (
 )
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
-for command in (benchmark.benchmark, datasets.datasets, fit.fit, games.games, learners.learners, simulate.simulate):
+for command in (
+    benchmark.benchmark,
+    check.check,
+    datasets.datasets,
+    fit.fit,
+    games.games,
+    learners.learners,
+    simulate.simulate,
+):
     app.command()(command)
 reproduce = typer.Typer(no_args_is_help=True, help="Run a published study again, and set its figures beside ours.")
 reproduce.command()(chen_khoroshilov.chen_khoroshilov)
@@ -29,7 +41,17 @@ def _about() -> None:
     """Learning in games where a player sees only its own action and payoff."""
 
 
+def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    return anyascii(error.object[error.start : error.end]) or "?", error.end
+
+
 def main() -> None:
+    # Windows' code pages lack most scripts, and the lines of our tables.
+    codecs.register_error("plain-letters", _in_plain_letters)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="plain-letters")
     try:
         app()
     except (ValueError, OSError, MemoryError) as error:

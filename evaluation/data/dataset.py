@@ -1,6 +1,7 @@
 """What people did, and the games they did it in."""
 
-from collections.abc import Collection, Iterable, Mapping
+import re
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -9,9 +10,10 @@ import numpy as np
 import pandas as pd
 
 from limited_info_envs import Design, InputError, Seat
-from limited_info_envs.core.checks import one_of
+from limited_info_envs.core.checks import listed, one_of
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel, provides
+from limited_info_envs.games.game import Label
 
 MAX_ROWS = 20_000_000
 UNNAMED = "your table"
@@ -23,6 +25,11 @@ MOMENT = ["match", "round"]
 MEETING = ["treatment", "session", "episode", *MOMENT, "group"]
 """The columns that identify one group's round."""
 COLUMNS = ["treatment", "unit", "session", "group", "subject", "episode", "role", *MOMENT, "action", "payoff", "scored"]
+PARTNER_ACTION = "partner_action"
+"""A further column, where a file gives the other player's choice on each row. It is -1 where that is not known."""
+
+# Words, numbers, and signs that do not just join two of them: those of "A+" and "x=-1", but not of "full-forgone".
+_TELLING = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|(?<![^\W_])[+-](?=\w)|(?<=\S)[+-](?![^\W_])|^[+-]|[+-]$|[<>]")
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,6 +63,10 @@ class Dataset:
         For your own file, each line whose ``recorded`` payoff differs from the one ``computed`` from the game.
     knew_payoff_range
         Whether the subjects knew their lowest and highest payoff even without full feedback, as simulated ones do.
+    covariates
+        The names of further columns of ``choices``, such as a person's age. Each holds numbers or categories.
+    action_labels
+        For each treatment of your own file whose game is not known, what the file calls each role's actions.
 
     Examples
     --------
@@ -77,6 +88,8 @@ class Dataset:
     seats: Mapping[str, tuple[Seat, ...]] = field(default_factory=dict, repr=False)
     payoff_disagreements: pd.DataFrame | None = field(default=None, repr=False)
     knew_payoff_range: bool = False
+    covariates: tuple[str, ...] = ()
+    action_labels: Mapping[str, tuple[tuple[Label, ...], ...]] = field(default_factory=dict, repr=False)
 
     @property
     def treatments(self) -> list[str]:
@@ -99,6 +112,23 @@ class Dataset:
         if (design := self.designs.get(treatment)) is None:
             return self.seats[treatment]
         return design.role_seats()
+
+    def labels_of(self, treatment: str) -> tuple[tuple[Label, ...], ...]:
+        """What the actions are called.
+
+        Parameters
+        ----------
+        treatment
+            One of `treatments`.
+
+        Returns
+        -------
+        tuple of tuple
+            For each role, the name or value of each action, in the order that `choices` counts them.
+        """
+        if (design := self.designs.get(treatment)) is not None:
+            return design.game.labels[: design.game.role_count]
+        return self.action_labels.get(treatment) or tuple(tuple(range(seat.actions)) for seat in self.seats[treatment])
 
     def all_seats(self) -> list[Seat]:
         """The seat of every role in every treatment."""
@@ -140,7 +170,7 @@ class Dataset:
         Parameters
         ----------
         *treatments
-            The names of the treatments to keep. Letter case and punctuation do not matter.
+            The names of the treatments to keep. Letter case and punctuation do not matter, but signs do.
 
         Returns
         -------
@@ -200,10 +230,15 @@ def in_natural_order(names: Iterable[str]) -> list[str]:
 
 
 def treatment_named(given: object, treatments: Collection[str], source: str) -> str:
-    """The treatment's own spelling. Letter case and punctuation do not matter."""
-    spellings, typed = {_plain(name): name for name in treatments}, str(given)
-    name = typed if typed in treatments else spellings.get(_plain(typed), typed)
-    return one_of(f"the treatment of {source}", name, treatments)
+    """The treatment's own spelling. Letter case and punctuation do not matter, unless they tell two apart."""
+    typed = str(given)
+    for plain in (str, str.casefold, _plain):
+        alike = [name for name in treatments if plain(name) == plain(typed)]
+        if len(alike) > 1:
+            raise InputError(f"the treatment {typed!r} of {source} could be any of {listed(alike)}; spell it as one")
+        if alike:
+            return alike[0]
+    return one_of(f"the treatment of {source}", typed, treatments)
 
 
 def checked_dataset(data: object) -> Dataset:
@@ -214,12 +249,13 @@ def checked_dataset(data: object) -> Dataset:
     return data
 
 
-def in_standard_form(choices: pd.DataFrame) -> pd.DataFrame:
+def in_standard_form(choices: pd.DataFrame, covariates: Sequence[str] = ()) -> pd.DataFrame:
     """`COLUMNS` in order, and rows in an order that does not depend on the source's."""
     defaults = {name: value for name, value in (("episode", 1), ("match", 1), ("scored", True)) if name not in choices}
     kinds = {**dict.fromkeys(("role", *MOMENT, "action"), "int32"), "payoff": "float64", "scored": "bool"}
-    return choices.assign(**defaults)[COLUMNS].astype(kinds).sort_values([*HISTORY, *MOMENT], ignore_index=True)
+    kept = [*COLUMNS, *choices.columns.intersection([PARTNER_ACTION]), *covariates]
+    return choices.assign(**defaults)[kept].astype(kinds).sort_values([*HISTORY, *MOMENT], ignore_index=True)
 
 
 def _plain(name: str) -> str:
-    return "".join(letter for letter in name.casefold() if letter.isalnum())
+    return "".join(_TELLING.findall(name.casefold().replace("\N{MINUS SIGN}", "-")))

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from evaluation.data.dataset import HISTORY, MEETING
+from evaluation.data.dataset import HISTORY, MEETING, PARTNER_ACTION
 from limited_info_envs import Design, Game
 from limited_info_envs.core.compiled import Doubles, Indices, Ints, Mask
 
@@ -24,6 +24,8 @@ class Profiles(NamedTuple):
 
 
 def profiles(choices: pd.DataFrame, game: Game) -> Profiles:
+    if PARTNER_ACTION in choices:
+        return _profiles_by_row(choices)
     meetings = choices.groupby(MEETING, observed=True)
     meeting = meetings.ngroup().to_numpy()
     seat = (choices["role"] if game.role_count > 1 else meetings.cumcount().clip(upper=game.players - 1)).to_numpy()
@@ -31,6 +33,14 @@ def profiles(choices: pd.DataFrame, game: Game) -> Profiles:
     actions[seat, meeting] = choices["action"]
     complete = (np.bincount(meeting) == game.players) & (actions >= 0).all(axis=0)
     return Profiles(np.maximum(actions, 0), meeting, seat, complete[meeting])
+
+
+def _profiles_by_row(choices: pd.DataFrame) -> Profiles:
+    """A row that has the partner's action is a whole meeting."""
+    meeting, seat = np.arange(len(choices)), choices["role"].to_numpy()
+    actions = np.empty((2, len(choices)), np.int32)
+    actions[seat, meeting], actions[1 - seat, meeting] = choices["action"], choices[PARTNER_ACTION]
+    return Profiles(np.maximum(actions, 0), meeting, seat, (actions >= 0).all(axis=0))
 
 
 def computed_payoffs(choices: pd.DataFrame, game: Game) -> Doubles:

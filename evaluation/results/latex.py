@@ -1,5 +1,11 @@
 """Tables for a paper. They need the booktabs package."""
 
+import re
+import unicodedata
+
+from anyascii import anyascii
+from pylatexenc.latexencode import unicode_to_latex
+
 from evaluation.results.tables import TextTable
 
 _ESCAPES = str.maketrans(
@@ -14,19 +20,22 @@ _ESCAPES = str.maketrans(
         ">": r"\textgreater{}",
         "|": r"\textbar{}",
         "±": r"$\pm$",
-        **dict.fromkeys("\r\n", " "),
     }
 )
 
 
+# What pdfLaTeX can set without a package: most Latin letters, Greek ones as in formulas, and some signs.
+_SETTABLE = re.compile(r"(?![«»ÐÞðþĄąĐđĘęĮįŉŊŋŲų])[\x00-\u017e\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9€≤≥≠]")
+
+
 def as_latex(table: TextTable) -> str:
     def line(cells: list[str]) -> str:
-        return " & ".join(cell.translate(_ESCAPES) for cell in cells) + r" \\"
+        return " & ".join(_escaped(cell) for cell in cells) + r" \\"
 
     lines = [
         r"\begin{table}",
         r"\centering",
-        rf"\caption{{{f'{table.title}. {table.caption}'.translate(_ESCAPES)}}}",
+        rf"\caption{{{_escaped(f'{table.title}. {table.caption}')}}}",
         rf"\begin{{tabular}}{{{'l' * table.left}{'r' * (len(table.header) - table.left)}}}",
         r"\toprule",
         line(table.header),
@@ -37,3 +46,10 @@ def as_latex(table: TextTable) -> str:
         r"\end{table}",
     ]
     return "\n".join(lines) + "\n"
+
+
+def _escaped(text: str) -> str:
+    """In ASCII. Other scripts are spelt in Latin letters."""
+    letters = (" " if unicodedata.category(each) == "Cc" else each for each in unicodedata.normalize("NFC", text))
+    settable = "".join(each if _SETTABLE.match(each) else anyascii(each) for each in letters)
+    return str(unicode_to_latex(settable.translate(_ESCAPES), non_ascii_only=True, unknown_char_warning=False))

@@ -20,7 +20,7 @@ def matrix_game(
     labels: Sequence[Sequence[str]] | None = None,
     ordered: bool = False,
 ) -> Game:
-    """Any game that is given as one payoff table for each player.
+    """Any game that is given as one payoff table for each player, or as one table of payoff pairs.
 
     Every table is indexed [row's action, column's action, third player's action, ...]. Each player has a role of its
     own, even where the payoffs are symmetric.
@@ -28,7 +28,8 @@ def matrix_game(
     Parameters
     ----------
     row_payoffs
-        The first player's table.
+        The first player's table. Or, given alone, a table whose every cell holds all players' payoffs, as textbooks
+        print it.
     column_payoffs
         The second player's table. By default it is the transpose of the first, which must then be square.
     *more_payoffs
@@ -56,8 +57,13 @@ def matrix_game(
     >>> pennies = lie.matrix_game([[1, -1], [-1, 1]], [[-1, 1], [1, -1]])
     >>> pennies.game.payoffs([0, 1]).tolist()
     [-1.0, 1.0]
+    >>> dilemma = lie.matrix_game([[(3, 3), (0, 5)], [(5, 0), (1, 1)]])
+    >>> dilemma.game.payoffs([0, 1]).tolist()
+    [0.0, 5.0]
     """
     first = real_array("row_payoffs", row_payoffs)
+    if first.ndim > 2 and column_payoffs is None and not more_payoffs:
+        return _from_tables(_by_player(first, row_payoffs), labels, ordered)
     second = first.T if column_payoffs is None else real_array("column_payoffs", column_payoffs)
     return _from_tables([first, second, *(real_array("payoffs", table) for table in more_payoffs)], labels, ordered)
 
@@ -195,6 +201,17 @@ def _symmetric_2x2(payoffs: ArrayLike, labels: tuple[str, str]) -> Game:
     if table.shape != (2, 2):
         raise InputError(f"payoffs must be a 2x2 table, indexed [own action, other's action]; got {payoffs!r}")
     return _from_tables([table, table.T], [labels, labels], ordered=False)
+
+
+def _by_player(cells: Doubles, given: ArrayLike) -> list[Doubles]:
+    # For a 2x2 game, a list of the two players' tables has the very shape of a table of pairs.
+    is_list_of_tables = isinstance(given, list | tuple) and all(isinstance(each, np.ndarray) for each in given)
+    if cells.shape[-1] != cells.ndim - 1 or is_list_of_tables:
+        raise InputError(
+            f"one table for all needs a payoff for each player in every cell, as in [[(3, 3), (0, 5)], [(5, 0), "
+            f"(1, 1)]]. Pass the players' own tables as separate arguments; got the shape {cells.shape}"
+        )
+    return list(np.moveaxis(cells, -1, 0))
 
 
 def _from_tables(tables: list[Doubles], labels: Sequence[Sequence[str]] | None, ordered: bool) -> Game:

@@ -10,13 +10,14 @@ from typer import Option
 import evaluation
 from evaluation.command import options
 from evaluation.command.long_jobs import long_job
+from evaluation.command.source import Source, reads_data
 
 _REPORT_RESAMPLES = 200
 
 
+@reads_data
 def benchmark(
-    data: options.Sources = None,
-    treatment: options.Treatment = None,
+    source: Source,
     learners: Annotated[
         str | None, Option(help="Such as 'inertia,reinforcement(window=6)'. Parameters that you leave out are fitted.")
     ] = None,
@@ -37,25 +38,17 @@ def benchmark(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
-    game: options.Game = None,
-    columns: options.Columns = None,
-    actions: options.Actions = "auto",
-    roles: options.Roles = None,
-    payoffs: options.Payoffs = "auto",
-    table: options.Table = None,
-    unscored_rounds: options.Unscored = 0,
 ) -> None:
     """Rank learning models by how well they predict human choices that they were not fitted to.
 
     Without data it uses the built-in selten_chmura. --out writes a report page, tables and figures.
     """
-    from evaluation.command.arguments import FileOptions, load_data, parse_learners
+    from evaluation.command.arguments import load_data, parse_learners, show_what_was_read
     from evaluation.comparison.benchmark import DEFAULT_LEARNERS
     from evaluation.results import files, folder, stored, text
 
     models = DEFAULT_LEARNERS if learners is None else dict(parse_learners(learners))
-    reading = FileOptions(game, columns, actions, roles, payoffs, table, unscored_rounds)
-    dataset = load_data(data or ["selten_chmura"], treatment, reading)
+    dataset = load_data(source)
     if out is not None:
         folder.check_writable(out, files.FILE_NAMES)
     method: dict[str, Any] = {"hold_out": hold_out, "folds": folds, "scores": scores and scores.split(",")}
@@ -64,6 +57,7 @@ def benchmark(
     if bootstrap is None:
         bootstrap = _REPORT_RESAMPLES if out is not None and dataset.frequencies is None else 0
     method |= {"bootstrap": bootstrap, "more_feedback": more_feedback}
+    show_what_was_read(dataset, json)
     with long_job(scheduler):
         board = evaluation.benchmark(dataset, models, seed, **method, workers=workers, progress=True)
     board = replace(board, command=shlex.join(["limited-info", *sys.argv[1:]]))

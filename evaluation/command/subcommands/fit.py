@@ -9,16 +9,17 @@ from typer import Option
 import evaluation
 from evaluation.command import options
 from evaluation.command.long_jobs import long_job
+from evaluation.command.source import Source, reads_data
 
 _FILES = ("estimates.csv", "estimates.tex", "fit.json")
 
 
+@reads_data
 def fit(
-    data: options.Sources = None,
+    source: Source,
     learner: Annotated[
         str, Option(help="Such as 'modified-ewa(alpha=0.75)'. Parameters that you leave out are fitted.")
     ] = "reinforcement",
-    treatment: options.Treatment = None,
     score: Annotated[
         str | None, Option(help="log_loss (maximum likelihood), step_msd or path_msd.", show_default="log_loss")
     ] = None,
@@ -34,28 +35,21 @@ def fit(
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
     json: options.Json = False,
-    game: options.Game = None,
-    columns: options.Columns = None,
-    actions: options.Actions = "auto",
-    roles: options.Roles = None,
-    payoffs: options.Payoffs = "auto",
-    table: options.Table = None,
-    unscored_rounds: options.Unscored = 0,
 ) -> None:
     """Estimate one learner's parameters on all of the data, with standard errors."""
-    from evaluation.command.arguments import FileOptions, load_data, parse_learners
+    from evaluation.command.arguments import load_data, parse_learners, show_what_was_read
     from evaluation.results import files, folder, latex, stored, tables, text
     from limited_info_envs import InputError
     from limited_info_envs.core.checks import parse_call
 
     if len(models := parse_learners(learner)) != 1:
         raise InputError(f"--learner takes one learner, and benchmark compares several; got {learner!r}")
-    reading = FileOptions(game, columns, actions, roles, payoffs, table, unscored_rounds)
-    dataset = load_data(data or ["selten_chmura"], treatment, reading)
+    dataset = load_data(source)
     if out is not None:
         folder.check_writable(out, _FILES)
     asked: dict[str, Any] = {"score": score, "by": by, "bootstrap": bootstrap, "more_feedback": more_feedback}
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
+    show_what_was_read(dataset, json)
     with long_job(scheduler):
         found = evaluation.fit(dataset, models[0][1], seed=seed, **asked, workers=workers, progress=True)
     document = dumps({"data": dataset.name, "learner": models[0][0], "seed": seed, **stored.fit_record(found)})

@@ -24,7 +24,9 @@ def games(
             print(f"{name:21}{(inspect.getdoc(factory) or ' ').splitlines()[0].replace('``', '')}")
         return
 
-    design = lie.make(game).design
+    from evaluation.command.own_games import parse_game
+
+    design = parse_game(game)
     for number, stage in enumerate(design.games):
         kind = f", if all are of type {number}" if len(design.games) > 1 else ""
         print(f"{design.name}: {stage.players} players, {design.protocol.rounds} rounds{kind}")

@@ -31,23 +31,23 @@ def simulate(
     import numpy as np
 
     from evaluation.command.arguments import parse_learners
+    from evaluation.command.own_games import parse_game
     from evaluation.results.folder import check_writable, write_files
-    from limited_info_envs import make
 
-    env, models = make(game), [learner for _, learner in parse_learners(learners)]
+    design, models = parse_game(game), [learner for _, learner in parse_learners(learners)]
     if out is not None:
         check_writable(out, [_FILE])
     with long_job(scheduler):
-        shares = evaluation.simulate(env, models, runs, seed, workers).frequencies
+        shares = evaluation.simulate(design, models, runs, seed, workers).frequencies
     if json:
         facts = {"format_version": 1, "game": game, "learners": list(map(repr, models)), "runs": runs, "seed": seed}
         print(dumps({**facts, "frequencies": shares.tolist()}))
     else:
-        print(f"{runs:,} simulated runs of {env.design.name} by {' and '.join(map(repr, models))}")
+        print(f"{runs:,} simulated runs of {design.name} by {' and '.join(map(repr, models))}")
         print("The commonest action of each role, and its share:")
         for round_ in np.unique(np.linspace(0, len(shares) - 1, _ROUNDS_SHOWN).astype(int)):
             cells = (
-                f"{env.game.labels[role][own.argmax()]!s:>10} {own.max():6.1%}"
+                f"{design.game.labels[role][own.argmax()]!s:>10} {own.max():6.1%}"
                 for role, own in enumerate(shares[round_])
             )
             print(f"round {round_ + 1:<5}", *cells)

@@ -1,1 +1,1 @@
-"""Lab files as tables with the standard column names, indexed by where each row came from."""
+"""Users' files. `formats` turns bytes into cells, `layouts` finds the decisions in them, and `meaning` reads those."""

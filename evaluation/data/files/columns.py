@@ -1,17 +1,25 @@
 """Finding the columns that were asked for, and no others."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 
 import pandas as pd
 
-from evaluation.data.dataset import COLUMNS
+from evaluation.data.dataset import COLUMNS, PARTNER_ACTION
 from limited_info_envs import InputError
-from limited_info_envs.core.checks import known_names, listed
+from limited_info_envs.core.checks import listed
 
-STANDARD = [name for name in COLUMNS if name != "unit"]
+STANDARD = [*(name for name in COLUMNS if name != "unit"), "partner", PARTNER_ACTION, "gain", "loss"]
 HEADER_LINES = 50
 """How far down a header may be."""
+
+_ROUND = r"(?:round|period|trial|[rtp])"
+_NUMBERED = (
+    re.compile(rf"(?P<stem>.*?[^\W\d_])(?:[ _.-]{_ROUND})?[ _.-]?(?P<round>\d{{1,8}})"),
+    re.compile(rf"{_ROUND}?[ _.-]?(?P<round>\d{{1,8}})[ _.-](?P<stem>.+)"),
+)
 
 
 @dataclass(frozen=True)
@@ -23,37 +31,54 @@ class Extract:
     """All the source's column names, for messages."""
     dropped: dict[str, int] = field(default_factory=dict)
     """How many rows were left out, by kind."""
+    notes: tuple[str, ...] = ()
     from_lab_software: bool = False
+    semicolons: bool = False
+    """Whether they separate the cells."""
 
 
 def column_key(name: object) -> str:
-    """Column names match whatever their letter case and surrounding space."""
-    return str(name).strip().casefold()
+    """Column names match whatever their letter case, and whether spaces or underscores part their words."""
+    return "_".join(str(name).casefold().split())
 
 
-def checked_mapping(columns: Mapping[str, str | None] | None) -> dict[str, str]:
-    """From standard names to the user's. An empty name stands for a column to ignore."""
-    if columns is not None and not isinstance(columns, Mapping):
-        raise InputError(f"columns must map standard names to yours, as in {{'action': 'Effort'}}; got {columns!r}")
-    known_names("columns", columns or {}, STANDARD)
-    return {ours: "" if theirs is None else str(theirs) for ours, theirs in (columns or {}).items()}
+def numbered(name: object) -> tuple[str, int] | None:
+    """The stem and the round of a name such as action_3 or round3.action."""
+    key = column_key(name)[:200]
+    match = _NUMBERED[0].fullmatch(key) or _NUMBERED[1].fullmatch(key)
+    return (match["stem"], int(match["round"])) if match else None
 
 
 def select_columns(table: pd.DataFrame, named: Mapping[str, str], usual: Mapping[str, str]) -> pd.DataFrame:
     """The columns that the user ``named``, which must exist, and the ``usual`` ones that do."""
-    keys, taken = [column_key(name) for name in table.columns], {column_key(name) for name in named.values()}
+    keys = [column_key(name) for name in table.columns]
     if absent := [name for name in named.values() if name and column_key(name) not in keys]:
         raise InputError(f"no column named {listed(absent)}; found were {listed(table.columns, 60)}")
-    chosen = {**{ours: name for ours, name in usual.items() if column_key(name) not in taken}, **named}
-    present = {ours: column_key(name) for ours, name in chosen.items() if name and column_key(name) in keys}
+    present = {ours: key for ours, key in chosen_keys(named, usual).items() if key in keys}
     if repeated := [key for key in present.values() if keys.count(key) > 1]:
         raise InputError(f"there is more than one column named {listed(repeated)}")
     return pd.DataFrame({ours: table.iloc[:, keys.index(key)] for ours, key in present.items()}, table.index)
 
 
+def chosen_keys(named: Mapping[str, str], usual: Mapping[str, str]) -> dict[str, str]:
+    """A column that the user gave one meaning loses its usual one. But a person can also be its own group."""
+    taken = {column_key(name) for ours, name in named.items() if ours in STANDARD}
+    taken -= {column_key(named.get(ours)) for ours in ("session", "group")} & {column_key(usual.get("subject"))}
+    chosen = {**{ours: name for ours, name in usual.items() if column_key(name) not in taken}, **named}
+    return {ours: column_key(name) for ours, name in chosen.items() if name}
+
+
 def header_score(cells: Iterable[object], wanted: Collection[str]) -> int:
-    """How many of the ``wanted`` keys a line names."""
-    return len({column_key(cell) for cell in cells} & {*wanted})
+    """How many of the ``wanted`` keys a line names, once or for several rounds."""
+    keys = {column_key(cell) for cell in cells}
+    stems = Counter(found[0] for key in keys if (found := numbered(key)))
+    return len((keys | {stem for stem, count in stems.items() if count > 1}) & {*wanted})
+
+
+def is_wanted(name: object, wanted: Collection[str]) -> bool:
+    """Whether a column may come to be read, in any layout."""
+    key, parts = column_key(name), numbered(name)
+    return key in wanted or key.rpartition(".")[2] in wanted or (parts is not None and parts[0] in wanted)
 
 
 def require_action(named: Mapping[str, str], software: str, fields: Iterable[str]) -> None:

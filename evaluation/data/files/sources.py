@@ -1,84 +1,120 @@
-"""Telling kinds of file apart, and joining several files."""
+"""Telling kinds of file apart, and handing each to its format and its layout."""
 
+import io
 import os
-from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
 
 from evaluation.data.dataset import UNNAMED
-from evaluation.data.files import cells, otree, ztree
-from evaluation.data.files.columns import STANDARD, Extract, column_key, select_columns
-from evaluation.data.files.delimited import read_cells, reading
-from evaluation.data.files.stata import read_stata
-from evaluation.data.files.workbook import find_table, read_sheets
+from evaluation.data.files import cells
+from evaluation.data.files.columns import Extract, chosen_keys, column_key
+from evaluation.data.files.formats import workbook
+from evaluation.data.files.formats.delimited import read_delimited
+from evaluation.data.files.formats.labelled import read_spss, read_stata
+from evaluation.data.files.formats.limits import check_bytes, check_shape
+from evaluation.data.files.formats.matlab import read_matlab
+from evaluation.data.files.formats.parquet import read_parquet
+from evaluation.data.files.formats.r import read_r
+from evaluation.data.files.formats.tables import Cells
+from evaluation.data.files.formats.text import read_text
+from evaluation.data.files.joining import joined
+from evaluation.data.files.layouts import otree, plain, ztree
+from evaluation.data.files.options import Reading
 from limited_info_envs import InputError
-from limited_info_envs.core.checks import listed
 
 File = str | os.PathLike[str]
 Source = File | Sequence[File] | pd.DataFrame
 
-_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_OPENING = 2**20
 
 
-def read_source(source: Source, named: Mapping[str, str], table: str | None) -> tuple[str, Extract]:
-    """The source's name and rows. Files without a session column are a session each."""
+def read_source(source: Source, reading: Reading) -> tuple[str, Extract]:
+    """The source's name and rows."""
     if isinstance(source, pd.DataFrame):
-        return UNNAMED, _from_table(source.reset_index(drop=True).rename_axis("row"), named, table)
+        check_shape(len(source))
+        return UNNAMED, _from_cells(Cells(source.reset_index(drop=True).rename_axis("row")), reading)
     files = [source] if isinstance(source, str | os.PathLike) else source
     if not isinstance(files, Sequence) or not files or not all(isinstance(each, str | os.PathLike) for each in files):
         raise InputError(f"the source must be a file, a list of files or a pandas table; got {source!r:.80}")
-    extracts = {}
-    for path in (Path(file).expanduser() for file in files):
-        with reading(path):
-            extracts[str(path)] = _from_file(path, named, table)
-    name, first = Path(files[0]).name, next(iter(extracts.values()))
+    extracts, rows = {}, 0
+    for path in dict.fromkeys(Path(file).expanduser() for file in files):
+        with opened(path):
+            extracts[path] = _from_file(path, reading)
+            check_shape(rows := rows + len(extracts[path].table))
+    name = Path(files[0]).name
     if len(extracts) == 1:
-        return name, first
-    for file, each in extracts.items():
-        if differing := sorted({*each.table} ^ {*first.table}):
-            raise InputError(f"only one of {files[0]} and {file} has a column for {listed(differing)}")
-    tables = {file: each.table.assign(session=each.table.get("session", file)) for file, each in extracts.items()}
-    dropped = Counter[str]()
-    for each in extracts.values():
-        dropped.update(each.dropped)
-    joined = pd.concat(tables, names=["file", first.table.index.name])
-    return f"{name} and {len(extracts) - 1} more", replace(first, table=joined, dropped=dict(dropped))
+        return name, extracts.popitem()[1]
+    return f"{name} and {len(extracts) - 1} more", joined(extracts)
 
 
-def _from_file(path: Path, named: Mapping[str, str], table: str | None) -> Extract:
-    wanted = {column_key(name) for name in (*STANDARD, otree.PERSON, *named.values()) if name}
-    kind = path.suffix.lower()
-    if kind == ".dta":
-        return _from_table(read_stata(path, column_key(named.get("action", "action"))), named, table)
-    if kind in (".xlsx", ".xlsm"):
-        sheets = read_sheets(path)
-        if (first := next(iter(sheets.values()))).size and ztree.starts_ztree(list(first.iloc[0])):
-            return ztree.read_ztree(first.to_numpy().tolist(), named, table)
-        return _from_table(find_table(sheets, wanted, table), named, None if table in sheets else table)
-    with path.open(encoding="latin-1") as lines:
-        opening = lines.readline(2**16)
-        if opening.encode("latin-1").startswith(_OLD_EXCEL):
-            raise InputError("this is a workbook in Excel's old format; save it as xlsx or CSV")
-        if ztree.starts_ztree(opening.split("\t")):
-            lines.seek(0)
-            return ztree.read_ztree((line.rstrip("\n").split("\t") for line in lines), named, table)
-    if kind == ".xls":
-        raise InputError(
-            "a .xls file must be z-Tree's tab-separated export, as z-Tree wrote it; else use .csv or .xlsx"
-        )
-    return _from_table(read_cells(path, wanted), named, table)
+def values_of(source: File | pd.DataFrame, column: str) -> list[str]:
+    """The different entries of a column. There are none if the source lacks it."""
+    extract = read_source(source, Reading())[1]
+    if column_key(column) not in map(column_key, extract.found):
+        return []
+    written = read_source(source, Reading(columns={"treatment": column}))[1].table["treatment"]
+    return [text for text in cells.each_distinct(written, str).unique() if text]
 
 
-def _from_table(table: pd.DataFrame, named: Mapping[str, str], app: str | None) -> Extract:
-    if otree.is_otree(table):
-        return otree.read_otree(table, named, app)
-    if app is not None:
-        raise InputError(f"there is no sheet, oTree app or z-Tree table named {app!r}")
-    rows = select_columns(table, named, {name: name for name in STANDARD})
-    filler = pd.DataFrame(
-        {name: cells.is_filler(rows[name], named.get(str(name), str(name))) for name in rows}, rows.index
-    )
-    return Extract(rows[~filler.all(axis=1)], [str(name) for name in table.columns])
+@contextmanager
+def opened(path: Path) -> Iterator[None]:
+    """Refuses a file that is too large, and puts its name to whatever goes wrong in reading it."""
+    try:
+        check_bytes(path.stat().st_size)
+        yield
+    except InputError as error:
+        raise InputError(f"{path.name}: {error}") from None
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _from_file(path: Path, reading: Reading) -> Extract:
+    keys = chosen_keys(reading.named, plain.USUAL)
+    wanted = {*keys.values(), otree.PERSON}
+    labelled = {key for ours, key in keys.items() if ours.endswith("action") or ours not in plain.USUAL}
+    match path.suffix.lower():
+        case ".dta":
+            found = read_stata(path, labelled)
+        case ".sav" | ".zsav":
+            found = read_spss(path, labelled)
+        case ".parquet" | ".pq":
+            found = read_parquet(path)
+        case ".rds" | ".rda" | ".rdata":
+            found = read_r(path, wanted, reading.table)
+        case ".mat":
+            found = read_matlab(path, wanted, reading.table)
+        case _ if workbook.is_workbook(path):
+            sheets = workbook.read_sheets(path)
+            for sheet in sheets.values():
+                if ztree.is_ztree(_lines_of_sheet(sheet)):
+                    return ztree.read_ztree(_lines_of_sheet(sheet), reading.named, reading.table)
+            found = workbook.find_table(path, sheets, wanted, reading.table)
+        case _:
+            text = read_text(path, reading.encoding)
+            if ztree.is_ztree(_lines_of_text(text[:_OPENING])):
+                return ztree.read_ztree(_lines_of_text(text), reading.named, reading.table)
+            found = read_delimited(text, wanted)
+    return _from_cells(found, reading)
+
+
+def _from_cells(found: Cells, reading: Reading) -> Extract:
+    app = None if reading.table == found.name else reading.table
+    if otree.is_otree(found.table):
+        extract = otree.read_otree(found.table, reading.named, app)
+    elif app is None:
+        extract = plain.read_plain(found.table, reading.named)
+    else:
+        raise InputError(f"there is no sheet, oTree app or table named {app!r}")
+    return replace(extract, notes=(*found.notes, *extract.notes), semicolons=found.semicolons)
+
+
+def _lines_of_text(text: str) -> Iterator[list[str]]:
+    return (line.rstrip("\n").split("\t") for line in io.StringIO(text))
+
+
+def _lines_of_sheet(sheet: pd.DataFrame) -> Iterator[list[str]]:
+    return ([*map(cells.text_of, row)] for row in sheet.to_numpy())

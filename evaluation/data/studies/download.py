@@ -6,6 +6,7 @@ from importlib import resources
 from pathlib import Path
 
 import pooch
+import requests
 from rich.console import Console
 from rich.progress import track
 
@@ -62,9 +63,23 @@ def fetch(study: str) -> list[Path]:
         logger.setLevel(level)
 
 
+def _cause(error: Exception) -> str:
+    if not isinstance(error, requests.RequestException):
+        return "a download did not match its hash" if isinstance(error, ValueError) else f"saving failed ({error})"
+    address = error.request.url if error.request else "the server"
+    if isinstance(error, requests.HTTPError) and error.response is not None:
+        return f"{address} answered {error.response.status_code} {error.response.reason}"
+    causes = {
+        requests.exceptions.SSLError: f"the certificate of {address} could not be checked",
+        requests.exceptions.ProxyError: f"the proxy did not let us reach {address}",
+        requests.Timeout: f"{address} did not answer in time",
+        requests.ConnectionError: f"there is no connection to {address}",
+    }
+    return next((cause for kind, cause in causes.items() if isinstance(error, kind)), "the transfer broke off")
+
+
 def _what_to_put_where(study: str, folder: Path, entries: list[dict[str, str]], error: Exception) -> str:
-    cause = "a download did not match its hash" if isinstance(error, ValueError) else type(error).__name__
-    lines = [f"could not download the {study} data ({cause}). Save these files yourself:"]
+    lines = [f"could not download the {study} data: {_cause(error)}. Save these files yourself:"]
     for entry in entries:
         path = folder / entry["file"]
         if not path.is_file():

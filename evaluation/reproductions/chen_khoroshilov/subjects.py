@@ -9,7 +9,7 @@ import pandas as pd
 
 from evaluation.data.dataset import UNNAMED, Dataset
 from evaluation.data.files.choices import read_choices
-from evaluation.data.files.delimited import read_delimited
+from evaluation.data.files.sources import values_of
 from evaluation.reproductions.chen_khoroshilov.study import TREATMENTS, Case, Treatment, published
 from evaluation.simulation.subjects import simulate_choices
 from limited_info_envs.core.checks import InputError, listed, one_of
@@ -25,13 +25,11 @@ class Subjects(NamedTuple):
 
 def read_subjects(choices: Path | pd.DataFrame, games: Sequence[str]) -> Subjects:
     """The choices in these games. The column ``source``, if there is one, says whose they are."""
-    table = choices if isinstance(choices, pd.DataFrame) else read_delimited(choices, _COLUMNS)
     name = UNNAMED if isinstance(choices, pd.DataFrame) else choices.name
     known = {str(treatment): treatment for treatment in TREATMENTS}
-    if "treatment" not in table:
+    if not (labels := values_of(choices, "treatment")):
         raise InputError(f"{name} needs a column named 'treatment', with any of {listed(known)}")
-    labels = table["treatment"].astype(str).str.strip()
-    present = {one_of(f"a treatment in {name}", label, known) for label in labels.unique() if label}
+    present = {one_of(f"a treatment in {name}", label, known) for label in labels}
     treatments = [each for label, each in known.items() if label in present and each.game in games]
     if not treatments:
         raise InputError(f"{name} has no choices in the games {listed(games)}")
@@ -39,15 +37,11 @@ def read_subjects(choices: Path | pd.DataFrame, games: Sequence[str]) -> Subject
     for treatment in treatments:
         if treatment.calibrated_on not in treatments:
             raise InputError(f"{treatment} takes its parameters from {treatment.calibrated_on}, which {name} lacks")
-        rows = table[labels == str(treatment)].drop(columns="treatment")
         try:
-            data[treatment] = read_choices(rows, treatment.env, actions="labels")
+            data[treatment] = read_choices(choices, treatment.env, actions="labels", treatment=str(treatment))
         except InputError as error:
-            raise InputError(
-                f"{name}, {treatment} (its rows count from 0): {str(error).removeprefix(UNNAMED + ': ')}"
-            ) from None
-    sources = table["source"].astype(str).str.strip().unique().tolist() if "source" in table else []
-    return Subjects(", ".join(filter(None, sources)) or name, data)
+            raise InputError(f"among the rows of {treatment} in {error}") from None
+    return Subjects(", ".join(values_of(choices, "source")) or name, data)
 
 
 def simulated_choices(model: str, treatments: Sequence[Treatment], seed: int) -> pd.DataFrame:

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from evaluation.data.dataset import COLUMNS, Dataset, checked_dataset
+from evaluation.data.dataset import Dataset, checked_dataset, treatment_named
 from evaluation.data.files.choices import read_choices
-from evaluation.data.files.delimited import read_delimited
+from evaluation.data.files.sources import values_of
 from evaluation.reproductions.ioannou_romero.paper import GAMES
 from limited_info_envs import Design, InputError
-from limited_info_envs.core.checks import listed, one_of
+from limited_info_envs.core.checks import listed
 from limited_info_envs.core.compiled import Doubles, Indices
 
 
@@ -46,15 +46,11 @@ def pairs_of(data: Dataset) -> Pairs:
 
 def read_paper_data(path: Path) -> dict[str, Pairs]:
     """By game, from a file as `read_choices` takes it, whose ``treatment`` column names each row's game."""
-    table = read_delimited(path.expanduser(), COLUMNS)
-    if "treatment" not in table or table.empty:
+    if not (treatments := values_of(path, "treatment")):
         raise InputError(f"{path.name} needs rows with a treatment column that names the game: {listed(GAMES)}")
-    games = table["treatment"].astype(str).str.strip().str.lower().str.replace(r"[- ]", "_", regex=True)
-    found = {}
-    for game, rows in table[games != ""].assign(treatment=games).groupby("treatment"):
-        name = one_of(f"each treatment in {path.name}", str(game), GAMES)
-        try:
-            found[name] = pairs_of(read_choices(rows, GAMES[name]))
-        except InputError as error:
-            raise InputError(f"{path.name}, among the rows of {name}: {error}") from None
-    return found
+    spellings: dict[str, str] = {}
+    for treatment in treatments:
+        name = treatment_named(treatment, GAMES, path.name)
+        if spellings.setdefault(name, treatment).casefold() != treatment.casefold():
+            raise InputError(f"{path.name} calls one game both {spellings[name]!r} and {treatment!r}; use one name")
+    return {name: pairs_of(read_choices(path, GAMES[name], treatment=spellings[name])) for name in sorted(spellings)}

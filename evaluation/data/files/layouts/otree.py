@@ -1,14 +1,17 @@
 """oTree's exports: one app with a row a person and round, or all apps wide, with a row a person."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
+import numpy as np
 import pandas as pd
 
 from evaluation.data.files import cells
 from evaluation.data.files.columns import Extract, column_key, require_action, select_columns
+from evaluation.data.files.formats.limits import check_shape
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed, one_of
+from limited_info_envs.core.compiled import Mask
 
 PERSON = "participant.code"
 _USUAL = {
@@ -39,12 +42,13 @@ def read_otree(table: pd.DataFrame, named: Mapping[str, str], app: str | None) -
     named = {ours: f"player.{name}" if column_key(f"player.{name}") in keys else name for ours, name in named.items()}
     usual = {**_USUAL, **_FLAGS}
     if wide:
-        shared = [name for name in table.columns if not _WIDE.fullmatch(name)]
-        rounds = [
-            select_columns(table[[*shared, *names]].rename(columns=names), named, usual)
-            for names in _rounds_of(wide, named["action"], app)
-        ]
-        rows = pd.concat(rounds)
+        rounds = _rounds_of(wide, named["action"], app)
+        check_shape(len(table) * len(rounds))
+        shared = {name: name for name in table.columns if not _WIDE.fullmatch(name)}
+        shared |= _asked_once(wide, named.values(), rounds[0].values())
+        rows = pd.concat(
+            select_columns(table[[*shared, *names]].rename(columns=shared | names), named, usual) for names in rounds
+        )
     else:
         rows = select_columns(table, named, usual)
 
@@ -73,9 +77,19 @@ def _rounds_of(wide: list[re.Match[str]], action: str, app: str | None) -> list[
     return list(rounds.values())
 
 
-def _is(rows: pd.DataFrame, flag: str, value: bool) -> "pd.Series[bool]":
+def _asked_once(wide: list[re.Match[str]], wanted: Iterable[str], own: Iterable[str]) -> dict[str, str]:
+    """Columns of other apps, such as a survey, that are wanted by their full name or by a field that only one has."""
+    found = {}
+    for key in {*map(column_key, wanted)} - {*map(column_key, own)}:
+        matching = [match[0] for match in wide if key in (column_key(match[0]), column_key(match[3]))]
+        if len(matching) == 1:
+            found[matching[0]] = key
+    return found
+
+
+def _is(rows: pd.DataFrame, flag: str, value: bool) -> Mask:
     """False where the export has no such flag, or leaves it empty."""
     if flag not in rows:
-        return pd.Series(False, rows.index)
+        return np.zeros(len(rows), bool)
     written = rows[flag].astype(object).mask(cells.is_missing(rows[flag]), not value).rename(_FLAGS[flag])
-    return cells.flags(written) == value
+    return cells.flags(written) if value else ~cells.flags(written)

@@ -1,5 +1,6 @@
 """What the rows show about who met whom."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,13 @@ from evaluation.data.meetings import circles
 from limited_info_envs import Design
 
 
-def independent_units(choices: pd.DataFrame, design: Design | None) -> tuple["pd.Series[Any]", str]:
+def independent_units(choices: pd.DataFrame, designs: Mapping[str, Design]) -> tuple["pd.Series[Any]", str]:
     """Groups that never mix are independent. Where any do mix, only the whole session is."""
     circle, mixes = circles(choices, ["session", "subject"])
-    by_session = pd.Series(mixes, choices.index).groupby(choices["session"], observed=True).transform("any")
-    by_session |= design is not None and design.protocol.matching == "random"
+    rematched = [treatment for treatment, design in designs.items() if design.protocol.matching == "random"]
+    by_session = (
+        (choices["treatment"].isin(rematched) | mixes).groupby(choices["session"], observed=True).transform("any")
+    )
     first_subject = choices["subject"].cat.as_ordered().groupby(circle).transform("min")
     keys = pd.DataFrame({"session": choices["session"], "subject": first_subject.where(~by_session)})
     units = keys.groupby(["session", "subject"], observed=True, dropna=False, sort=False).ngroup()
@@ -30,7 +33,7 @@ def independent_units(choices: pd.DataFrame, design: Design | None) -> tuple["pd
 def with_observed_matching(choices: pd.DataFrame, design: Design) -> tuple[Design, str]:
     """The design under which simulated players meet as these people did, and a note if that is a change."""
     protocol, note = design.protocol, ""
-    matches = round(choices.groupby(HISTORY, observed=True)["match"].max().median())
+    matches = round(choices.groupby(HISTORY, observed=True)["match"].nunique().median())
     if matches > 1 == protocol.matches:
         design = design.with_protocol(matches=matches, groups=_groups(choices, HISTORY, design))
         note = f"Simulated players play {matches} matches in a row, as the median person did."
