@@ -2,6 +2,7 @@ from .comparison.benchmark import benchmark as benchmark
 from .comparison.first_round import first_round_test as first_round_test
 from .comparison.recovery import recover_models as recover_models
 from .comparison.recovery import recover_parameters as recover_parameters
+from .comparison.splits import folds as folds
 from .data.dataset import Dataset as Dataset
 from .data.files.choices import read_choices as read_choices
 from .data.studies.catalog import DATASETS as DATASETS

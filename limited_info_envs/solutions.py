@@ -134,14 +134,31 @@ def efficient_outcomes(game: object) -> list[Profile]:
     >>> lie.solutions.efficient_outcomes(lie.prisoners_dilemma())
     [(0, 0)]
     """
+    return _extreme_outcomes(_game_of(game), 1)
+
+
+def total_payoff_range(game: object) -> tuple[float, float]:
+    """The lowest and the highest sum of all players' payoffs, found as `efficient_outcomes` finds the highest.
+
+    Parameters
+    ----------
+    game
+        An environment or a `Game`.
+
+    Returns
+    -------
+    tuple of float
+        The two sums.
+
+    Examples
+    --------
+    >>> import limited_info_envs as lie
+    >>> lie.solutions.total_payoff_range(lie.chicken())
+    (0.0, 6.0)
+    """
     stage = _game_of(game)
-    if can_list(stage):
-        totals = stage.table.sum(axis=0)
-        return _profiles(totals >= totals.max() - _slack(totals))
-    common = _common_profiles(stage)
-    best_common = common[int(stage.payoffs(np.transpose(common)).sum(axis=0).argmax())]
-    climbed = [_climb(stage, start) for start in dict.fromkeys([best_common, common[0], common[-1]])]
-    return [max(climbed, key=lambda profile: stage.payoffs(profile).sum())]
+    low, high = (float(stage.payoffs(_extreme_outcomes(stage, sign)[0]).sum()) for sign in (-1, 1))
+    return low, high
 
 
 def stackelberg_outcomes(game: object, leader: int) -> list[Profile]:
@@ -264,13 +281,23 @@ def _common_profiles(game: Game) -> list[Profile]:
     return [(action,) * game.players for action in range(min(game.actions))]
 
 
-def _climb(game: Game, profile: Profile) -> Profile:
+def _extreme_outcomes(stage: Game, sign: int) -> list[Profile]:
+    if can_list(stage):
+        totals = sign * stage.table.sum(axis=0)
+        return _profiles(totals >= totals.max() - _slack(totals))
+    common = _common_profiles(stage)
+    best_common = common[int((sign * stage.payoffs(np.transpose(common))).sum(axis=0).argmax())]
+    climbed = [_climb(stage, start, sign) for start in dict.fromkeys([best_common, common[0], common[-1]])]
+    return [max(climbed, key=lambda profile: sign * stage.payoffs(profile).sum())]
+
+
+def _climb(game: Game, profile: Profile, sign: int) -> Profile:
     seats = np.repeat(np.arange(game.players), game.actions)
     while True:
         # Every profile in which at most one player acts otherwise.
         profiles = np.repeat(np.array(profile)[:, None], len(seats), axis=1)
         profiles[seats, np.arange(len(seats))] = np.concatenate([np.arange(count) for count in game.actions])
-        totals = game.payoffs(profiles).sum(axis=0)
-        if totals.max() <= game.payoffs(profile).sum() + _slack(totals):
+        totals = sign * game.payoffs(profiles).sum(axis=0)
+        if totals.max() <= sign * game.payoffs(profile).sum() + _slack(totals):
             return profile
         profile = tuple(profiles[:, totals.argmax()].tolist())

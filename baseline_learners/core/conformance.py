@@ -24,6 +24,7 @@ _FAULTS = {
     "again": "an unseeded draw, or state outside the learner, shows in {}; draw from self.streams",
     "no forecast": "probabilities() changes the state, as shows in {}; leave that to update()",
     "": "lanes affect each other in {}; pick by [feedback.action, np.arange(self.lanes)] and never reduce over lanes",
+    "all feedback": "feedback that it has not asked for shows in {}; declare it, as in needs = 'forgone'",
     "skip": "a skipped lane goes wrong in {}; " + IN_ARRAYS,
     "restart": "state survives reset() in {}; " + IN_ARRAYS,
 }
@@ -43,14 +44,14 @@ def check_once(learner: Any, seat: Seat) -> None:
 
 def check_lanes(learner: Any, seat: Seat) -> None:
     lanes = np.arange(14 if seat.actions == 13 else 13)  # A state that lies the wrong way round must not fit by luck.
-    spans = {name: each.search_range(Scale.of([seat])) for name, each in learner.declared.items()}
+    spans = {name: each.search_range(Scale.of([seat])) for name, each in learner.declared.items() if each.by_lane}
     values = {name: span.at(np.linspace(0.3, 0.6, len(lanes))) for name, span in spans.items() if span}
-    rounds, owner = list(history(seat, learner.needs, len(lanes))), type(learner).__name__
+    rounds, owner = list(history(seat, len(lanes))), type(learner).__name__
     run = partial(play, learner.take(0 * lanes).replace(**values), seat)
     first = run(rounds, lanes)
     for event, fault in _FAULTS.items():
         together = run(rounds, lanes, event) if event in ("skip", "restart") else first
-        for some in [lanes] if event in ("again", "no forecast") else lanes[[0, 1, -1], None]:
+        for some in [lanes] if event in ("again", "no forecast", "all feedback") else lanes[[0, 1, -1], None]:
             # After a skip or a restart, an array that is only scratch space may rightly differ.
             differing = _differences(together, run(rounds, some, event), some, in_state=together is first)
             require(not differing, f"{owner}: {fault.format(listed(differing))}")
@@ -65,7 +66,7 @@ def check_draws(learner: Any, seat: Seat) -> None:
     lanes = np.arange(min(_DRAWN_CELLS // seat.actions, 4001))
     started, fault = begin(learner.take(0 * lanes), seat, Streams(0, lanes)), "does not follow probabilities()"
     with explaining(started):
-        for record in history(seat, learner.needs, len(lanes)):
+        for record in history(seat, len(lanes)):
             stated = started.forecast().copy()
             started.choose(record[0])
             misses = (np.arange(seat.actions)[:, None] == record[0]) - stated
@@ -81,7 +82,7 @@ def _differences(many: Played, few: Played, lanes: Any, in_state: bool) -> list[
     ]
     if _alike(many.forecasts[-len(few.forecasts) :, :, lanes], few.forecasts):
         return [name for name in names if in_state and few.state[name].dtype.kind == "f"]
-    return names or list(many.state) or ["probabilities"]
+    return names or ["probabilities()"]
 
 
 def _alike(one: Any, other: Any) -> bool:

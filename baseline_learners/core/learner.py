@@ -2,13 +2,14 @@
 
 import copy
 from abc import ABC, abstractmethod
+from dataclasses import replace
 from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
 
 from baseline_learners.core.calibration import Calibration
 from baseline_learners.core.conformance import check_once
-from baseline_learners.core.parameters import ByAction
+from baseline_learners.core.parameters import FIT, ByAction
 from baseline_learners.core.sampling import sample
 from baseline_learners.core.settings import Settings
 from baseline_learners.core.state import only_in
@@ -211,28 +212,31 @@ class Learner(Settings, ABC):
                 f"{self.name} needs {self.needs} feedback but the game gives {seat.feedback}; "
                 f'make the environment with feedback="{self.needs}"'
             )
-        if (objection := self.objection(seat)) is not None:
+        if objection := self.objection(seat):
             raise InputError(f"{self.name} {objection}")
         self.check_lanes(streams.lanes)
         check_once(self, seat)
         started = copy.copy(self)
+        seat = seat if self.assumed_range is None else replace(seat, payoff_range=self.assumed_range)
         started.seat, started.streams, started.lanes = seat, streams, streams.lanes
         for name, each in self.declared.items():
             value = getattr(self, name)
             if each.by_lane:
                 setattr(started, name, started.per_lane(value))
+            elif isinstance(each, ByAction) and value == FIT:
+                setattr(started, name, ())
             elif isinstance(each, ByAction) and len(value) not in (0, seat.actions):
                 raise InputError(f"{name} must hold one number for each of {seat.actions} actions; got {len(value)}")
         started.reset()
         return started
 
     def per_action(self, value: Any = 0.0) -> Floats:
-        """A new float32 array (action, lane) filled with ``value``: a number, or an array that broadcasts to it."""
-        return lane_array((self.seat.actions, self.lanes), fill=value)
+        """A new array of floats (action, lane) filled with ``value``: a number, or an array that broadcasts to it."""
+        return lane_array((self.seat.actions, self.lanes), self.seat.float_type, value)
 
     def per_lane(self, value: Any = 0.0) -> Floats:
-        """A new float32 array (lane,) filled with ``value``: a number, or one number for each lane."""
-        return lane_array(self.lanes, fill=value)
+        """A new array of floats (lane,) filled with ``value``: a number, or one number for each lane."""
+        return lane_array(self.lanes, self.seat.float_type, value)
 
     def forecast(self) -> Floats:
         """`probabilities`, checked for shape and laid out for compiled loops."""

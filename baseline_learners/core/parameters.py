@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,6 +13,10 @@ from limited_info_envs.core.feedback import Seat
 
 Value = Any
 """A number, or an array with one number a lane. In a started learner it is always a float32 array."""
+
+
+FIT = "fit"
+"""In place of a list with one number an action, this asks for the list to be estimated."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,11 @@ class Scale:
     def spread(self) -> float:
         return self.high - self.low or abs(self.high) or 1.0
 
+    @property
+    def level(self) -> float:
+        """The size of a payoff, which is what matters to a rule that adds payoffs up. It is at least the spread."""
+        return max(self.spread, -self.low, self.high)
+
 
 class Range(NamedTuple):
     """The interval in which fitting looks for a parameter.
@@ -45,6 +54,9 @@ class Range(NamedTuple):
         The upper end.
     log
         Whether to search in equal ratios instead of equal steps. Both ends must then be above 0.
+    fine
+        Where the steps shrink, at the ``"ends"`` or in the ``"middle"``. `parameter` picks the ends for a share or a
+        rate, whose best value is often close to 0 or to 1.
 
     Examples
     --------
@@ -58,19 +70,35 @@ class Range(NamedTuple):
     low: float
     high: float
     log: bool = False
+    fine: Literal["nowhere", "ends", "middle"] = "nowhere"
 
-    def at(self, position: Doubles) -> Doubles:
+    @property
+    def even(self) -> "Range":
+        """The same range without finer steps at its ends."""
+        return self._replace(fine="nowhere") if self.fine == "ends" else self
+
+    def at(self, position: Any) -> Doubles:
         """The values that lie these shares of the way through the range."""
-        if self.log:
-            return np.clip(self.low * (self.high / self.low) ** position, self.low, self.high)
-        return np.clip(self.low + (self.high - self.low) * position, self.low, self.high)
+        if self.fine != "nowhere":
+            bend, _, reach = _BENDS[self.fine]
+            position = (1 + bend(reach * (2 * position - 1)) / bend(reach)) / 2
+        values = (
+            self.low * (self.high / self.low) ** position if self.log else self.low + (self.high - self.low) * position
+        )
+        within: Doubles = np.minimum(np.maximum(values, self.low), self.high)
+        return within
 
-    def position_of(self, value: float) -> float:
-        """The share of the way through the range at which ``value`` lies."""
-        low, high, at = np.log([self.low, self.high, value]) if self.log else (self.low, self.high, value)
-        return float((at - low) / (high - low or 1))
+    def position_of(self, value: Any) -> Any:
+        """The shares of the way through the range at which these values lie."""
+        low, high, at = map(np.log, (self.low, self.high, value)) if self.log else (self.low, self.high, value)
+        position = np.clip((at - low) / (high - low or 1), 0, 1)
+        if self.fine == "nowhere":
+            return position
+        bend, unbend, reach = _BENDS[self.fine]
+        return np.clip((1 + unbend(bend(reach) * (2 * position - 1)) / reach) / 2, 0, 1)
 
 
+_BENDS: dict[str, Any] = {"ends": (np.tanh, np.arctanh, 3.0), "middle": (np.sinh, np.arcsinh, 6.0)}
 Search = Callable[[Scale], Range | None]
 
 
@@ -81,6 +109,10 @@ class Parameter:
     high: float = math.inf
     search: Search | Range | None = None
     options: tuple[Any, ...] = ()
+
+    def __get__(self, learner: object, owner: type) -> Any:
+        """A learner that was given no value has the default."""
+        return self if learner is None else self.default
 
     @property
     def by_lane(self) -> bool:
@@ -109,9 +141,15 @@ class _Count(Parameter):
 
 
 class ByAction(Parameter):
+    """Fitting names its entries ``name[1]``, ``name[2]`` and so on. Each may then hold one number a lane."""
+
     by_lane = False
 
-    def check(self, name: str, given: Any) -> tuple[float, ...]:
+    def check(self, name: str, given: Any) -> Any:
+        if isinstance(given, str) and given == FIT and self.search is not None:
+            return given
+        if isinstance(given, tuple) and any(isinstance(each, np.ndarray) for each in given):
+            return given
         values = real_array(name, given, self.low, self.high)
         if values.ndim != 1:
             raise InputError(f"{name} must be a list with one number an action; got {given!r}")
@@ -151,9 +189,17 @@ def parameter(default: float, low: float, high: float, *, search: Search | Range
     >>> Mine(), Mine(rate=0.2)
     (Mine(rate=0.5), Mine(rate=0.2))
     """
-    if isinstance(search, bool):
-        return Parameter(default, low, high, Range(low, high) if search else None)
-    return Parameter(default, low, high, search)
+    if not low <= default <= high:
+        raise InputError(f"parameter() takes a default, then the lowest and highest value; got {default, low, high}")
+    if search is False or callable(search):
+        return Parameter(default, low, high, search or None)
+    span = Range(low, high) if search is True else Range(*search)
+    if not (low <= span.low <= span.high <= high and math.isfinite(span.high - span.low)) or (
+        span.log and span.low <= 0
+    ):
+        raise InputError(f"search= needs a finite Range from {low} to {high}, above 0 if it is log; got {span[:3]}")
+    is_share = not span.log and span.low >= 0 and span.high <= 1
+    return Parameter(default, low, high, span._replace(fine="ends") if is_share else span)
 
 
 def option(default: Any, *others: Any) -> Any:
@@ -190,6 +236,11 @@ def count_parameter(default: int, low: int, high: int) -> Any:
 def action_parameter(low: float = -MAX_PAYOFF, high: float = MAX_PAYOFF) -> Any:
     """One number an action, which all lanes share. By default it is empty: all actions alike. It is never fitted."""
     return ByAction((), low, high)
+
+
+def prior_parameter() -> Any:
+    """An attraction for each action, or ``"fit"``. Only differences matter, so a fit holds the first at 0."""
+    return ByAction((), -MAX_PAYOFF, MAX_PAYOFF, _prior_range)
 
 
 def array_parameter(default: Any = ()) -> Any:
@@ -332,15 +383,19 @@ def window_parameter() -> Any:
 
 
 def _precision_range(scale: Scale) -> Range:
-    return Range(0.003 / scale.spread, 300 / scale.spread, log=True)
+    return Range(0.003 / scale.level, 300 / scale.spread, log=True)
 
 
 def _noise_range(scale: Scale) -> Range:
-    return Range(scale.spread / 1000, scale.spread * 30, log=True)
+    return Range(scale.spread / 1000, scale.level * 30, log=True)
 
 
 def _payoff_range(scale: Scale) -> Range:
     return Range(scale.low - scale.spread, scale.high + scale.spread)
+
+
+def _prior_range(scale: Scale) -> Range:
+    return Range(-100 * scale.level, 100 * scale.level, fine="middle")
 
 
 def _window_range(scale: Scale) -> Range | None:

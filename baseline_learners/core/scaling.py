@@ -36,9 +36,9 @@ def scaled(payoff: Floats, seat: Seat, clip: bool = True) -> Floats:
     low, high = seat.payoff_range
     reach = 0.0 if clip else np.inf
     shares: Floats = _scale(
-        np.ascontiguousarray(payoff, np.float32), float(low), 1 / (high - low or 1), -reach, 1 + reach
+        np.asarray(payoff, np.float32).ravel(), float(low), 1 / (high - low or 1), -reach, 1 + reach
     )
-    return shares
+    return shares.reshape(np.shape(payoff))
 
 
 @kernel

@@ -7,7 +7,7 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from baseline_learners.core.parameters import Parameter, Range, Scale
+from baseline_learners.core.parameters import FIT, ByAction, Parameter, Range, Scale
 from limited_info_envs.core.checks import InputError, known_names, require
 from limited_info_envs.core.compiled import Indices
 
@@ -21,6 +21,8 @@ class Settings:
     """The declaration of every parameter by name, including the inherited ones."""
     given: frozenset[str] = frozenset()
     """The names of the parameters that were passed to the constructor or to `replace`."""
+    assumed_range: tuple[float, float] | None = None
+    """The lowest and highest payoff in the calibration units, if the learner was fitted to people who knew no more."""
 
     def __init_subclass__(cls) -> None:
         own = {name: value for name, value in vars(cls).items() if isinstance(value, Parameter)}
@@ -77,13 +79,29 @@ class Settings:
 
     def search_ranges(self, scale: Scale) -> dict[str, Range]:
         """Where fitting looks for each parameter that was not given."""
-        ranges = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}
-        return {name: found for name, found in ranges.items() if found is not None}
+        ranges = dict[str, Range]()
+        for name, each in self.declared.items():
+            if isinstance(each, ByAction):
+                entries = [f"{name}[{action}]" for action in range(1, scale.actions)] * (getattr(self, name) == FIT)
+            else:
+                entries = [name] * (name not in self.given)
+            if entries and (span := each.search_range(scale)) is not None:
+                ranges |= dict.fromkeys(entries, span)
+        return ranges
+
+    def assuming(self, payoff_range: tuple[float, float] | None) -> Self:
+        """A copy that takes this to be the lowest and highest payoff, whatever its seat says."""
+        changed = copy.copy(self)
+        changed.assumed_range = payoff_range
+        return changed
 
     def take(self, positions: Indices) -> Self:
         """A copy whose parameters that differ by lane are those at these positions."""
         taken = copy.copy(self)
         vars(taken).update({name: values[positions] for name, values in self._differing_by_lane().items()})
+        for name, entries in self.parameters.items():
+            if isinstance(entries, tuple) and isinstance(self.declared[name], ByAction):
+                setattr(taken, name, tuple(each[positions] if np.ndim(each) else each for each in entries))
         return taken
 
     def check_lanes(self, lanes: int) -> None:
@@ -97,6 +115,11 @@ class Settings:
         return {name: values for name, values in arrays.items() if self.declared[name].by_lane}
 
     def _set(self, values: dict[str, Any]) -> None:
+        for name in {key.partition("[")[0] for key in values if "[" in key}:
+            entries = [
+                values.pop(f"{name}[{action}]") for action in range(1, len(values) + 1) if f"{name}[{action}]" in values
+            ]
+            values[name] = (0.0, *entries)
         known_names(type(self).__name__, values, self.declared)
         vars(self).update({name: self.declared[name].check(name, value) for name, value in values.items()})
         self.given = self.given.union(values)

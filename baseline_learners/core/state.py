@@ -28,11 +28,20 @@ def only_in(started: Any, lanes: Mask) -> Iterator[None]:
 
 
 def for_kernels(started: Any, name: str, *rows: int) -> Floats:
-    """An attribute as float32 of shape ``(*rows, lane)``. Compiled loops trust both."""
-    array = np.ascontiguousarray(getattr(started, name, ()), np.float32)
+    """An attribute as floats of shape ``(*rows, lane)``. Compiled loops trust both."""
+    array = np.ascontiguousarray(getattr(started, name, ()))
+    array = array if array.dtype.char in "fd" else array.astype(np.float64)
     if array.shape != (*rows, started.lanes):
         fix = "self.per_action() in reset()" if rows else "a parameter of that name, or self.per_lane() in reset()"
         raise ConformanceError(
             f"{type(started).__name__}.{name} must have shape {(*rows, started.lanes)}, not {array.shape}; use {fix}"
         )
+    return array
+
+
+def by_action(started: Any, entries: tuple[Any, ...]) -> Floats:
+    """A new array (action, lane) from a parameter with one entry an action, or with none for all zeros."""
+    array: Floats = started.per_action()
+    for row, entry in zip(array, entries, strict=False):
+        row[:] = entry
     return array

@@ -8,12 +8,11 @@ from dataclasses import asdict
 from typing import Any, NamedTuple
 
 import numpy as np
-from numba.core.errors import NumbaError
 
 from baseline_learners.core.state import state_of
 from limited_info_envs.core.checks import ConformanceError, InputError, listed, require
 from limited_info_envs.core.compiled import Floats, Indices
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat
 from limited_info_envs.core.streams import Streams
 
 IN_ARRAYS = "keep state in NumPy arrays with the lane last, made anew in reset() as by self.per_lane()"
@@ -27,14 +26,13 @@ class Played(NamedTuple):
     """The arrays that play changed, as they are at the end."""
 
 
-def history(seat: Seat, needs: FeedbackLevel, count: int) -> Iterator[tuple[Any, ...]]:
+def history(seat: Seat, count: int) -> Iterator[tuple[Any, ...]]:
     """The fields of a feedback record for each round, at random, in ``count`` lanes."""
-    random, choices = np.random.default_rng(0), np.array([seat.actions, *seat.others])[:, None]
+    random, choices = np.random.default_rng(0), np.array([seat.actions, *(seat.others or [seat.actions])])[:, None]
     for _ in range(_ROUNDS):
         played = random.integers(choices, size=(len(choices), count), dtype=np.int32)
         gains = random.uniform(*seat.payoff_range, (seat.actions, count)).astype(np.float32)
-        record = played[0], gains[played[0], np.arange(count)], random.random(count) < 0.15, gains, played[1:]
-        yield record[: 3 + FEEDBACK_LEVELS.index(needs)]
+        yield played[0], gains[played[0], np.arange(count)], random.random(count) < 0.15, gains, played[1:]
 
 
 def begin(learner: Any, seat: Seat, streams: Streams) -> Any:
@@ -45,6 +43,9 @@ def begin(learner: Any, seat: Seat, streams: Streams) -> Any:
         require(
             not callable(getattr(learner, name, None)), f"{type(learner).__name__}.{name} hides a method; rename it"
         )
+    for name in (name for name, each in learner.declared.items() if each.by_lane):
+        same = np.array_equal(getattr(started, name), started.per_lane(getattr(learner, name)))
+        require(same, f"{type(learner).__name__}.reset() changes its parameter {name}; give the state another name")
     return started
 
 
@@ -57,6 +58,7 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
     before, alone, owner = _snapshot(started), len(lanes) == 1, type(learner).__name__
     with explaining(started):
         for number, record in enumerate(rounds):
+            record = record if event == "all feedback" else record[: 3 + FEEDBACK_LEVELS.index(learner.needs)]
             hit, feedback = (lanes + number) % 5 == 0, Feedback(*(each.take(lanes, axis=-1) for each in record))
             forecasts += [] if event == "no forecast" else [started.forecast().copy()]
             if event == "restart" and not alone:
@@ -93,12 +95,9 @@ def explaining(learner: Any) -> Iterator[None]:
     except Exception as error:
         frames, cause = traceback.extract_tb(error.__traceback__), traceback.format_exception_only(error)[0].strip()
         frame = next((each for each in frames if each.name in ("reset", "probabilities", "update")), frames[-1])
-        wide = [name for name, each in vars(learner).items() if getattr(each, "dtype", None) == np.float64]
-        if isinstance(error, NumbaError) and wide:
-            cause = f"compiled rules need {listed(wide)} as float32, as self.per_action() makes it"
         raise ConformanceError(
             f"{type(learner).__name__} fails at `{frame.line}` ({frame.filename}, line {frame.lineno}): {cause}. "
-            "Parameters and feedback are arrays with one entry a lane, and `needs` says which feedback is shown"
+            "Parameters and the fields of update(feedback) have one entry a lane, and `needs` says which are filled"
         ) from error
 
 

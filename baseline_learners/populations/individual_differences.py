@@ -68,6 +68,8 @@ class IndividualDifferences(Learner):
         known_names(type(inner).__name__, self.shared, inner.declared)
         if taken := [name for name in self.declared if name in inner.declared]:
             raise InputError(f"{inner.name} already has {listed(taken)}, so it cannot be given individual differences")
+        if type(inner).fit_to is not Learner.fit_to and not inner.given:
+            raise InputError(f"{inner.name} estimates itself; fit it first, and give the result individual differences")
         vars(self).update(
             {fact: getattr(inner, fact) for fact in ("source", "needs", "blind", "adapts", "expensive", "notes")},
             name=f"individual-{inner.name}",

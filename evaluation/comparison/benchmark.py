@@ -13,9 +13,9 @@ from evaluation.comparison.paths import path_table
 from evaluation.comparison.splits import HoldOut, Side, plan_folds
 from evaluation.comparison.tasks import Task, conversions_of
 from evaluation.data.dataset import Dataset, checked_dataset
-from evaluation.fitting.bootstrap import bootstrap_jobs, checked_resamples
-from evaluation.fitting.fit import bootstrap_note
-from evaluation.jobs.workers import run_batches, run_jobs
+from evaluation.fitting.fit import interval_notes
+from evaluation.fitting.refits import checked_resamples, with_refits
+from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Leaderboard
 from evaluation.results.records import library_versions
 from evaluation.scores.admission import Entrant, admit
@@ -40,21 +40,58 @@ def benchmark(
     folds: int | None = None,
     validation: Sequence[str] | None = None,
     calibration: Dataset | None = None,
+    intervals: bool = False,
     bootstrap: int = 0,
     more_feedback: bool = False,
     workers: int | None = None,
     progress: bool = False,
 ) -> Leaderboard:
-    """Rank ``learners`` by how well they predict parts of ``data`` that they were not fitted to.
+    """Rank learners by how well they predict choices that they were not fitted to.
 
-    Each learner is fitted anew for each of the ``scores``, by default all that the data can give;
-    parameters that it was given stay as they are. Units are
-    cross-validated in six ``folds``, or one at a time if there are fewer. Instead, ``validation`` may name the units
-    to hold out, ``hold_out`` may be later ``"rounds"`` or whole ``"treatments"``, or all fitting may be done on the
-    ``calibration`` data of another study.
+    Each learner is estimated anew for each score and fold, by the same means as in `fit`. Give at most one of
+    ``hold_out``, ``folds``, ``validation`` and ``calibration``.
 
-    ``bootstrap`` resamples give standard errors for the maximum-likelihood parameters. A learner that needs more
-    feedback than people had is left out, unless ``more_feedback``. The result depends on ``seed``, not on ``workers``.
+    Parameters
+    ----------
+    data
+        The choices to predict.
+    learners
+        A list of learners or their names, or a dict that gives each the name to show. Parameters that a learner was
+        given are held at their values.
+    seed
+        The seed of the folds, the searches and the simulations. None draws a fresh one.
+    scores
+        Some of ``"path_msd"``, ``"step_msd"`` and ``"log_loss"``. By default it is all that the data can give.
+    hold_out
+        Whether to hold out independent ``"units"``, later ``"rounds"`` or whole ``"treatments"``.
+    folds
+        The number of folds of units. By default it is six, or one for each unit if there are fewer.
+    validation
+        The names of the units to hold out, in place of cross-validation.
+    calibration
+        Another study to which all learners are fitted instead.
+    intervals
+        Whether the reported parameters get standard errors and intervals. The scores always get theirs.
+    bootstrap
+        The number of bootstrap resamples for the reported parameters, as in `fit`. It implies ``intervals``.
+    more_feedback
+        Whether to score learners that need more feedback than the people had. Otherwise they are left out.
+    workers
+        How many cores to use. By default it is all of them. The result does not depend on it.
+    progress
+        Whether to show progress bars.
+
+    Returns
+    -------
+    Leaderboard
+        The held-out scores, their differences and the estimates.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> data = evaluation.simulate_choices(lie.chicken(rounds=20), "inertia", sessions=6)
+    >>> evaluation.benchmark(data, ["random", "inertia"], folds=2, workers=1).table["learner"].tolist()
+    ['inertia', 'random']
     """
     data, seed, resamples = checked_dataset(data), resolve_seed(seed), checked_resamples(bootstrap)
     plan = plan_folds(data, hold_out, folds, validation, calibration, seed)
@@ -66,7 +103,11 @@ def benchmark(
     def part(name: str, entrant: Entrant, side: Side) -> tuple[Score, Indices]:
         return entrant.seated(whole(name, side.data, entrant.learner.needs)), side.units
 
-    scales = Scale.of(source.all_seats()), Scale.of(data.all_seats())
+    # The scale of an unknown game could come only from the rows that are held out.
+    converts, scales = (
+        calibration is not None and not data.seats,
+        (Scale.of(source.all_seats()), Scale.of(data.all_seats())),
+    )
     tasks = [
         Task(
             name,
@@ -76,27 +117,31 @@ def benchmark(
             fold is plan.folds[0] and score == chosen[-1],
             part(score, fitted, fold.calibration),
             part(score, scored, fold.validation) if fold.validation else None,
-            conversions_of(fitted.learner, *scales),
+            conversions_of(fitted.learner, *scales) if converts else None,
+            seed,
         )
         for score in chosen
         for name, (fitted, scored) in entrants.items()
         for fold in plan.folds
     ]
-    results = list(run_jobs([partial(task.run, seed) for task in tasks], workers, "Fitting" * progress))
-    done = list(zip(cycle(plan.folds), tasks, results))
+    intervals = intervals or bool(resamples)
+    results = list(run_jobs([partial(task.run, intervals) for task in tasks], workers, "Fitting" * progress))
+    done, players = list(zip(cycle(plan.folds), tasks, results)), {}
 
-    reported = {task.name: (task, result["fitted"]) for _, task, result in done if task.reported}
-    refits = [bootstrap_jobs(task.objective(), fitted, resamples, seed) for task, fitted in reported.values()]
-    resampled = dict(zip(reported, run_batches(refits, workers, "Bootstrap" * progress), strict=True))
-    players = {name: (task.converted(fitted), entrants[name][1]) for name, (task, fitted) in reported.items()}
+    reported = [(task, task.objective(), result) for _, task, result in done if task.reported]
+    fits = [(objective, result["estimated"]) for _, objective, result in reported]
+    refitted = with_refits(fits, intervals, resamples, seed, workers, "Refitting" * progress)
+    for (task, objective, result), found in zip(reported, refitted, strict=True):
+        result["estimated"] = found
+        players[task.name] = task.converted(objective, found["values"]), entrants[task.name][1]
     references = {name: whole(name, plan.validated.data, "own").of_units(plan.validated.units) for name in chosen}
     targets = [target for score in references.values() for target in score.targets]
     forecasts = [(task.name, len(held["by_unit"]), held["forecasts"]) for _, task, r in done if (held := r["held_out"])]
     notes = [
         *data.notes,
         *_pooling_note(source),
-        *_conversion_note(source, [task for task, _ in reported.values()]),
-        *bootstrap_note(source, len(plan.folds[0].calibration.units), resamples),
+        *_conversion_note(calibration, tasks),
+        *interval_notes(source, len(plan.folds[0].calibration.units) * intervals),
         *(note for pair in entrants.values() for entrant in pair for note in entrant.notes),
     ]
     return Leaderboard(
@@ -107,7 +152,9 @@ def benchmark(
         notes=tuple(dict.fromkeys(notes)),
         seed=seed,
         units=tables.unit_table(done),
-        parameters=tables.parameter_table(done, resampled),
+        folds=tables.fold_table(plan),
+        fits=tables.fit_table(done),
+        parameters=tables.parameter_table(done),
         references=tables.reference_table(references),
         paths=path_table(targets, forecasts),
         criteria=tables.criteria_table(done),
@@ -172,11 +219,16 @@ def _pooling_note(data: Dataset) -> list[str]:
     return [f"One set of parameters serves all treatments: {'; '.join(data.treatments)}."]
 
 
-def _conversion_note(source: Dataset, tasks: Sequence[Task]) -> list[str]:
-    names = sorted({name for task in tasks for name in task.conversions})
-    if not names:
+def _conversion_note(calibration: Dataset | None, tasks: Sequence[Task]) -> list[str]:
+    if calibration is None:
         return []
+    if tasks[0].conversions is None:
+        return [
+            f"Without the game, payoffs are taken to be in the units of {calibration.name}. Give the game to have "
+            "parameters rescaled to its payoffs."
+        ]
+    names = ", ".join(sorted({name for task in tasks for name in task.conversions or ()})) or "none"
     return [
-        f"Parameters are shown in the units of {source.name}. For scoring, {', '.join(names)} were rescaled from the "
-        "range of its payoffs and actions to that of the held-out game."
+        f"Parameters are shown in the units of {calibration.name}. For scoring, learners are told the range of the "
+        f"held-out game's payoffs, and these parameters are rescaled to it: {names}."
     ]

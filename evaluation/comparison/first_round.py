@@ -13,10 +13,29 @@ _RESAMPLES = 9_999
 
 
 def first_round_test(data: Dataset, seed: int | None = 0) -> pd.DataFrame:
-    """A row a treatment and role: people, chi_square, p and p_holm for the claim that all actions are equally likely.
+    """Test whether people's first choices were uniform, as most learners' are.
 
-    It counts each person's choice in round 1 of their first game in the treatment, made before they met anyone.
-    A first round that is not scored gives no row. The p-value is exact for two actions, and simulated for more.
+    It counts each person's choice in round 1 of their first game in a treatment, made before they met anyone. A first
+    round that is not scored gives no row. The p-value is exact for two actions, and simulated for more.
+
+    Parameters
+    ----------
+    data
+        The choices.
+    seed
+        The seed for simulated p-values.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each treatment and role, with the ``people``, ``chi_square``, ``p`` and Holm's adjusted ``p_holm``.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> data = evaluation.simulate_choices(lie.chicken(rounds=1), "fixed-machine", sessions=5)
+    >>> evaluation.first_round_test(data)["p"].tolist()
+    [0.0625, 0.0625]
     """
     choices, seed, rows = checked_dataset(data).choices, resolve_seed(seed), []
     firsts = choices[(choices[MOMENT] == 1).all(axis=1)].sort_values("episode", kind="stable")

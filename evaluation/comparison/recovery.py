@@ -11,8 +11,8 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Scale
 from evaluation.comparison.benchmark import Learners, named_learners
-from evaluation.fitting.bootstrap import checked_resamples
 from evaluation.fitting.fit import fit
+from evaluation.fitting.refits import checked_resamples
 from evaluation.jobs.workers import run_batches, run_jobs
 from evaluation.simulation.subjects import simulate_choices
 from limited_info_envs import Design, InputError, design_of
@@ -31,16 +31,47 @@ def recover_parameters(
     seed: int | None = 0,
     *,
     hold: Collection[str] = (),
-    bootstrap: int = 200,
+    bootstrap: int = 0,
     workers: int | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Simulate an experiment ``repeats`` times, and estimate the learner's parameters by maximum likelihood in each.
+    """Simulate an experiment many times, and see how well maximum likelihood recovers the learner's parameters.
 
-    The result has a row a parameter: its ``true`` value; the estimates' ``median`` and their 2.5th and 97.5th
-    percentiles, ``low`` and ``high``; their ``spread`` (standard deviation) beside the median bootstrap
-    ``standard_error``; how often the 95% interval covers the truth; and how often the estimate is ``at_bound``.
-    Parameters in ``hold`` are treated as known.
+    Parameters
+    ----------
+    env
+        The game and protocol.
+    learner
+        The learner that the simulated subjects follow, with its true parameters.
+    sessions
+        The sessions of one experiment. Each is one episode of ``env``.
+    repeats
+        How many experiments to simulate.
+    seed
+        The seed of the experiments. None draws a fresh one.
+    hold
+        The parameters that are treated as known.
+    bootstrap
+        The number of bootstrap resamples in each fit, as in `fit`.
+    workers
+        How many cores to use. By default it is all of them.
+    progress
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each parameter. It holds the ``true`` value; the estimates' ``median``, their middle 95% from ``low``
+        to ``high``, and their standard deviation, the ``spread``; the median ``standard_error`` and the median
+        ``width`` of the interval; the ``coverage`` of the intervals that were given; and the shares of experiments
+        with ``no_interval`` and with an estimate ``at_bound``.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> found = evaluation.recover_parameters(lie.chicken(), "inertia(stay=0.8)", sessions=10, repeats=5, workers=1)
+    >>> print(found.loc["stay", "median"].round(1))
+    0.8
     """
     design, truth = design_of(env), make_learner(learner)
     blank = _left_open(truth, design, [hold] if isinstance(hold, str) else hold)
@@ -54,8 +85,10 @@ def recover_parameters(
         "true": true,
         **dict(zip(("median", "low", "high"), np.quantile(value, [0.5, 0.025, 0.975], axis=0), strict=True)),
         "spread": value.std(axis=0),
-        "standard_error": np.median(error, axis=0),
-        "coverage": np.where(np.isnan(low), np.nan, (low <= true) & (true <= high)).mean(axis=0),
+        "standard_error": pd.DataFrame(error).median().to_numpy(),
+        "width": pd.DataFrame(high - low).median().to_numpy(),
+        "coverage": pd.DataFrame((low <= true) & (true <= high)).where(~np.isnan(low)).astype(float).mean().to_numpy(),
+        "no_interval": np.isnan(low).mean(axis=0),
         "at_bound": at_bound.mean(axis=0),
     }
     return pd.DataFrame(summary, pd.Index(names, name="parameter"))
@@ -72,10 +105,38 @@ def recover_models(
     workers: int | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Simulate ``repeats`` experiments with each learner, and fit all the learners to each, with every parameter open.
+    """Simulate experiments with each learner, and see how often an information criterion picks the right one.
 
-    The result has a row a generating learner, and in each column the share of experiments that ``criterion`` gives
-    to that learner.
+    Parameters
+    ----------
+    env
+        The game and protocol.
+    learners
+        The learners with their true parameters. In the fits, all their parameters are open.
+    sessions
+        The sessions of one experiment. Each is one episode of ``env``.
+    repeats
+        How many experiments to simulate with each learner.
+    seed
+        The seed of the experiments. None draws a fresh one.
+    criterion
+        Whether ``"bic"`` or ``"aic"`` picks the learner.
+    workers
+        How many cores to use. By default it is all of them.
+    progress
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each generating learner, and in each column the share of its experiments given to that learner.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> evaluation.recover_models(lie.chicken(), ["inertia", "random"], sessions=5, repeats=2, workers=1).values
+    array([[1., 0.],
+           [0., 1.]])
     """
     design, truths = design_of(env), named_learners(learners)
     blanks = {name: _left_open(truth, design, ()) for name, truth in truths.items()}
@@ -111,4 +172,6 @@ def _best_model(
     design: Design, blanks: Mapping[str, Learner], sessions: int, criterion: str, truth: Learner, seed: int
 ) -> str:
     data = simulate_choices(design, truth, sessions, seed)
-    return min(blanks, key=lambda name: getattr(fit(data, blanks[name], seed=seed, workers=1), criterion))
+    return min(
+        blanks, key=lambda name: getattr(fit(data, blanks[name], seed=seed, intervals=False, workers=1), criterion)
+    )

@@ -7,16 +7,15 @@ from typing import Literal, get_args
 import numpy as np
 import pandas as pd
 
-from evaluation.data.dataset import UNNAMED, Dataset, checked_dataset
+from evaluation.data.dataset import UNNAMED, Dataset, checked_dataset, in_natural_order
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import one_of, whole_number
 from limited_info_envs.core.compiled import Indices
+from limited_info_envs.core.streams import resolve_seed
 
 HoldOut = Literal["units", "rounds", "treatments"]
 
 DEFAULT_FOLDS = 6
-ALL_UNITS = 0
-"""The fold number of the fit to all units, which gives the reported parameters and no score."""
 
 
 @dataclass(frozen=True)
@@ -41,7 +40,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Fold:
-    number: int
+    number: int | None
+    """None for the fit to all units, which gives the reported parameters and no score."""
     calibration: Side
     validation: Side | None
 
@@ -91,19 +91,25 @@ def _across_units(data: Dataset, folds: int | None, validation: Sequence[str] | 
         if one_by_one
         else f"cross-validated in {len(sides)} folds of {data.unit}s"
     )
-    return Plan([Fold(ALL_UNITS, whole, None), *made], whole, method)
+    return Plan([Fold(None, whole, None), *made], whole, method)
 
 
 def _later_rounds(data: Dataset) -> Plan:
-    """Where people play a series of matches, later matches are the later part of their history."""
-    choices = data.choices
+    """Time runs through episodes, within them through matches, and within those through rounds. The slowest is cut."""
+    choices, keys = data.choices, ["treatment", "session"]
     time = "match" if (choices["match"] > 1).any() else "round"
-    scored = choices[time].where(choices["scored"]).groupby([choices["treatment"], choices["session"]], observed=True)
-    later = choices[time] > (scored.transform("min") + scored.transform("max")) / 2
+    moment = choices[time]
+    if choices.groupby(["session", "subject"], observed=True)["episode"].nunique().max() > 1:
+        # One person's episodes may belong to several treatments.
+        time, keys, names = "episode", ["session"], choices["episode"].astype(str)
+        order = pd.Series(pd.Index(in_natural_order(names.unique())).get_indexer_for(pd.Index(names)), choices.index)
+        moment = order.groupby(choices["session"], observed=True).rank(method="dense")
+    scored = moment.where(choices["scored"]).groupby([choices[key] for key in keys], observed=True)
+    later = moment > (scored.transform("min") + scored.transform("max")) / 2
     if not (later & choices["scored"]).any():
         raise InputError(f"holding out later rounds needs decisions from two rounds or more, which {data.name} lacks")
     first, second = Side.whole(data.scoring_only(~later)), Side.whole(data.scoring_only(later))
-    times = {"match": "matches", "round": "rounds"}[time]
+    times = {"episode": "episodes", "match": "matches", "round": "rounds"}[time]
     return Plan([Fold(1, first, second)], second, f"fitted to the first half of the {times} and scored on the rest")
 
 
@@ -111,7 +117,7 @@ def _across_treatments(data: Dataset, seed: int) -> Plan:
     parts = {name: part for name in data.treatments if (part := data.select(name)).units}
     if len(parts) < 2:
         raise InputError(f"holding out treatments needs at least two, but {data.name} has one")
-    made, whole = [Fold(ALL_UNITS, Side.whole(data), None)], Side.whole(data)
+    made, whole = [Fold(None, Side.whole(data), None)], Side.whole(data)
     for name, part in parts.items():
         rest = Side.whole(data.select(*(other for other in parts if other != name)))
         sides = [Side.whole(part)]
@@ -135,6 +141,35 @@ def _across_studies(data: Dataset, calibration: Dataset) -> Plan:
         )
     whole = Side.whole(data)
     return Plan([Fold(1, Side.whole(calibration), whole)], whole, f"calibrated on {calibration.name}")
+
+
+def folds(data: Dataset, folds: int | None = None, seed: int | None = 0) -> list[list[str]]:
+    """The independent units that each fold of `benchmark` holds out.
+
+    The deal depends only on the seed and on the sorted names of the units and their treatments.
+
+    Parameters
+    ----------
+    data
+        The data whose units are dealt.
+    folds
+        How many folds there are. By default it is six, or one for each unit if there are fewer.
+    seed
+        The benchmark's seed.
+
+    Returns
+    -------
+    list of list of str
+        The names of each fold's units.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> evaluation.folds(evaluation.simulate_choices(lie.chicken(), "random", sessions=4), 2)
+    [['0', '3'], ['1', '2']]
+    """
+    dealt = held_out_units(checked_dataset(data), folds, None, resolve_seed(seed))
+    return [Side(data, units).names for units in dealt]
 
 
 def held_out_units(data: Dataset, folds: int | None, validation: Sequence[str] | None, seed: int) -> list[Indices]:

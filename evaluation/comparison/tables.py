@@ -4,19 +4,20 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from baseline_learners.core.learner import Learner
-from evaluation.comparison.splits import Fold
+from evaluation.comparison.splits import Fold, Plan
 from evaluation.comparison.tasks import Result, Task
 from evaluation.data.dataset import Dataset
 from evaluation.fitting.estimates import Criteria, Estimate, criteria_of, estimates_of
 from evaluation.jobs.workers import run_batches
 from evaluation.results.records import PEOPLE
+from evaluation.results.stored import FIT_COLUMNS, with_whole_folds
 from evaluation.scores.admission import Entrant
 from evaluation.scores.outcomes import OUTCOMES, outcomes_by_treatment, simulated_outcomes
-from evaluation.scores.score import Score, playing
-from limited_info_envs.core.compiled import Doubles
+from evaluation.scores.score import POOLED, Score, playing
 
 
 def unit_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
@@ -41,18 +42,37 @@ def unit_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
     ]
 
 
-def parameter_table(done: list[tuple[Fold, Task, Result]], resampled: Mapping[str, list[Doubles]]) -> pd.DataFrame:
+def fold_table(plan: Plan) -> pd.DataFrame:
+    rows = [(fold.number, unit) for fold in plan.folds if fold.validation for unit in fold.validation.names]
+    return pd.DataFrame(rows, columns=["fold", "unit"])
+
+
+def fit_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
+    rows = []
+    for _, task, result in done:
+        found, held_out, in_sample = result["estimated"], result["held_out"], result["in_sample"]
+        scores = (
+            in_sample["by_unit"].mean() if in_sample else np.nan,
+            held_out["simulation_error"] if held_out else np.nan,
+        )
+        rows.append((task.name, task.score, task.fold, found["starts"], found["reached"], *scores))
+    return with_whole_folds(pd.DataFrame(rows, columns=FIT_COLUMNS))
+
+
+def parameter_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
     rows = [
         (task.name, task.score, task.fold, *estimate[1:])
         for _, task, result in done
-        for estimate in estimates_of(task.objective(), result["fitted"], resampled[task.name] * task.reported)
+        for estimate in estimates_of(task.objective(), (POOLED,), result["estimated"])
     ]
-    return pd.DataFrame(rows, columns=["learner", "score", "fold", *Estimate._fields[1:]])
+    return with_whole_folds(pd.DataFrame(rows, columns=["learner", "score", "fold", *Estimate._fields[1:]]))
 
 
 def criteria_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
     rows = [
-        (task.name, *criteria_of([(each["fitted"], each["in_sample"])])) for _, task, each in done if each["in_sample"]
+        (task.name, *criteria_of([result["estimated"]], fit["log_likelihood"], fit["decisions"].sum()))
+        for _, task, result in done
+        if task.reported and (fit := result["in_sample"])
     ]
     table = pd.DataFrame(rows, columns=["learner", *Criteria._fields]).dropna()
     return table.sort_values("bic", kind="stable", ignore_index=True)

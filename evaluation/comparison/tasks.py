@@ -3,10 +3,9 @@
 from dataclasses import dataclass
 from typing import TypedDict
 
-import numpy as np
-
 from baseline_learners import Learner, Range
 from baseline_learners.core.parameters import Scale
+from evaluation.fitting.estimates import Estimated
 from evaluation.fitting.estimator import estimate
 from evaluation.fitting.objective import Objective, Values
 from evaluation.scores.score import Evaluation, Score
@@ -17,7 +16,7 @@ Conversions = dict[str, tuple[Range, Range]]
 
 
 class Result(TypedDict):
-    fitted: Values
+    estimated: Estimated
     held_out: Evaluation | None
     in_sample: Evaluation | None
 
@@ -29,33 +28,38 @@ class Task:
     name: str
     learner: Learner
     score: str
-    fold: int
+    fold: int | None
     reported: bool
-    """Whether these are the estimates that get standard errors and information criteria."""
+    """Whether these are the estimates that get information criteria and, on request, intervals."""
     calibration: tuple[Score, Indices]
     validation: tuple[Score, Indices] | None
-    conversions: Conversions
+    conversions: Conversions | None
+    """None unless the learner moves to another study's known game."""
+    seed: int
 
     def objective(self) -> Objective:
         score, units = self.calibration
-        return Objective.of(score.of_units(units), self.learner)
+        return Objective.of(score.of_units(units), self.learner, self.seed)
 
-    def converted(self, fitted: Values) -> Learner:
+    def converted(self, objective: Objective, fitted: Values) -> Learner:
         """Search ranges follow the payoffs, so the same place in the new range is the same behaviour in new units."""
+        if self.conversions is None:
+            return objective.learners(fitted)[0]
         values = {name: value for (_, name), value in fitted.items()}
         for name in values.keys() & self.conversions.keys():
             old, new = self.conversions[name]
-            values[name] = float(new.at(np.array(old.position_of(values[name]))))
+            values[name] = float(new.at(old.position_of(values[name])))
         return self.learner.replace(**values)
 
-    def run(self, seed: int) -> Result:
-        objective, held_out = self.objective(), None
-        fitted = estimate(objective, seed)
+    def run(self, intervals: bool) -> Result:
+        objective, held_out, in_sample = self.objective(), None, None
+        (found,) = estimate(objective, self.seed, intervals and self.reported)
         if self.validation is not None:
             score, units = self.validation
-            held_out = score.of_units(units).evaluate([self.converted(fitted)], seed)
-        in_sample = objective.score.evaluate(objective.learners(fitted), seed) if self.reported else None
-        return Result(fitted=fitted, held_out=held_out, in_sample=in_sample)
+            held_out = score.of_units(units).evaluate([self.converted(objective, found["values"])], self.seed)
+        if self.reported or self.validation is None:
+            in_sample = objective.score.evaluate(objective.learners(found["values"]), self.seed)
+        return Result(estimated=found, held_out=held_out, in_sample=in_sample)
 
 
 def conversions_of(learner: Learner, calibration: Scale, validation: Scale) -> Conversions:

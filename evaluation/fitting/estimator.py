@@ -1,35 +1,65 @@
 """The one way in which anything is estimated: the learner is handed its calibration units."""
 
+import copy
 from dataclasses import dataclass, replace
 from typing import Any
 
+import numpy as np
+
 from baseline_learners import Batch, Learner
 from baseline_learners.core.parameters import Scale
-from evaluation.fitting.evolution import search
-from evaluation.fitting.objective import Objective, Values
+from evaluation.fitting.estimates import Estimated, settled
+from evaluation.fitting.identification import identification
+from evaluation.fitting.objective import Objective
+from evaluation.fitting.profiles import profile_intervals
+from evaluation.fitting.search import search
 from evaluation.scores.score import Score
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
 
 
-def estimate(objective: Objective, seed: int, scale: Scale | None = None) -> Values:
-    """What the learner's `fit_to` finds. Parameters that it was given stay as they are."""
-    learner, (group, *others) = objective.learner, objective.groups
-    if searches(learner) and others:
-        return search(objective, seed)
-    if others:
+def estimate(objective: Objective, seed: int, intervals: bool = False, scale: Scale | None = None) -> list[Estimated]:
+    """For each of the score's parts. Parameters that the learner was given stay as they are."""
+    learner, score = objective.learner, objective.score
+    if type(learner).fit_to is Learner.fit_to:  # A search can serve all parts at once.
+        return _searched(objective, seed, intervals)
+    if len(score.parts[0]) > 1:
         raise InputError(f"{learner.name} estimates itself, so it can be fitted by role only to a step score")
-    found = learner.fit_to(_Calibration(objective.score, seed, scale))
+    return [_own(learner, _Calibration(score.of_part(part), seed, scale)) for part in range(len(score.parts))]
+
+
+def _searched(objective: Objective, seed: int, intervals: bool) -> list[Estimated]:
+    if not objective.ranges:
+        return [settled({}) for _ in objective.score.parts]
+    optimum, score = search(objective, seed), objective.score
+    identified, count = identification(objective, optimum)
+    spreads = np.full((*identified.shape, 3), np.nan)
+    if intervals and score.exact and identified.any():
+        spreads = profile_intervals(objective, optimum, identified, len(score.parts) == 1 < len(score.units))
+    return [
+        Estimated(
+            values=objective.values_of_one(position),
+            identified=identified[part].tolist(),
+            count=int(count[part]),
+            spreads=spreads[part],
+            starts=int(optimum.starts[part]),
+            reached=int(optimum.reached[part]),
+            smooth=not optimum.rugged[part],
+        )
+        for part, position in enumerate(optimum.position)
+    ]
+
+
+def _own(learner: Learner, calibration: "_Calibration") -> Estimated:
+    asked, owner = copy.copy(learner), type(learner).__name__
+    found = asked.fit_to(calibration)
     if not isinstance(found, dict):
-        raise InputError(f"{type(learner).__name__}.fit_to() must return a dict of parameters; got {found!r:.80}")
+        raise InputError(f"{owner}.fit_to() must return a dict of parameters; got {found!r:.80}")
+    if assigned := [name for name, value in vars(asked).items() if value is not vars(learner).get(name, found)]:
+        raise InputError(f"{owner}.fit_to() assigns self.{assigned[0]}; declare it as a parameter, and return it")
     fitted = learner.replace(**found)
     fitted.check_lanes(1)
-    return {(group, name): fitted.parameters[name] for name in found if name not in learner.given}
-
-
-def searches(learner: Learner) -> bool:
-    """Whether its estimates are simply those with the best score."""
-    return type(learner).fit_to is Learner.fit_to
+    return settled({(0, name): fitted.parameters.get(name, found[name]) for name in found if name not in learner.given})
 
 
 @dataclass(frozen=True)
@@ -55,5 +85,5 @@ class _Calibration:
         return self.score.evaluate([learner], self.seed)["by_unit"]
 
     def search(self, learner: Learner) -> dict[str, Any]:
-        found = search(Objective.of(self.score, learner, scale=self.scale), self.seed)
-        return {name: value for (_, name), value in found.items()}
+        (found,) = _searched(Objective.of(self.score, learner, self.seed, self.scale), self.seed, False)
+        return {name: value for (_, name), value in found["values"].items()}

@@ -1,48 +1,65 @@
-"""The global search: Sobol points over the whole of the ranges, then differential evolution from the best of them."""
-
-from collections.abc import Callable
-from functools import partial
+"""Differential evolution on many populations side by side, for losses whose slopes say little."""
 
 import numpy as np
-from scipy.optimize import Bounds, differential_evolution
-from scipy.stats import qmc
 
-from evaluation.fitting.objective import Objective, Values, search_seeds
-from evaluation.scores.score import Effort
-from limited_info_envs.core.compiled import Doubles
+from evaluation.fitting.objective import Objective
+from limited_info_envs.core.compiled import Doubles, Indices
 
-# The search runs a little past each range and is clipped back, so that it can land exactly on a bound.
-_MARGIN = 0.03
-_FINALISTS = 6
+_ELITE = 0.2
+_CROSSOVER = 0.9
+_KEPT, _HOPS, _LEAPS, _SHORTEST_LEAP = 8, 16, 32, 1e-3
 
 
-def search(objective: Objective, seed: int) -> Values:
-    """The best values found."""
-    if not (size := len(objective.ranges)):
-        return {}
-    search_seed, play_off_seed = search_seeds(seed)
-    finalists = _evolve(partial(objective.loss, search_seed, "search"), size, objective.score.effort(size), seed)[
-        :_FINALISTS
-    ]
-    best = finalists[np.argmin(objective.loss(play_off_seed, "play-off", finalists.T))]
-    return objective.named(objective.at(np.clip(best, 0, 1)))
+def evolve(
+    objective: Objective,
+    members: Doubles,
+    losses: Doubles,
+    parts: Indices,
+    generations: int,
+    tolerance: float,
+    random: np.random.Generator,
+) -> tuple[Doubles, Doubles]:
+    """The last ``members`` (member, population, slot) and their ``losses``, best first.
+
+    Each member steps toward one of the best, and along the difference of two others (Zhang and Sanderson's
+    current-to-pbest). A population stops once its better half lies within ``tolerance``.
+    """
+    size, going = len(members), np.arange(len(parts))
+    for generation in range(generations + 1):
+        members, losses = _in_order(members, losses)
+        going = going[losses[size // 2, going] - losses[0, going] > tolerance]
+        if generation == generations or not len(going):
+            break
+        own, leaders = members[:, going], random.integers(max(int(_ELITE * size), 1), size=size)
+        one = random.permutation(size)
+        other = (one + random.integers(1, size, size)) % size
+        stepped = own + random.uniform(0.4, 1, (size, 1, 1)) * (own[leaders] - own + own[one] - own[other])
+        trial = np.where(random.random((size, 1, own.shape[2])) < _CROSSOVER, stepped, own).clip(0, 1)
+        found = objective.losses(trial, parts[going])
+        members[:, going] = np.where((found <= losses[:, going])[..., None], trial, own)
+        losses[:, going] = np.minimum(found, losses[:, going])
+    return members, losses
 
 
-def _evolve(loss: Callable[[Doubles], Doubles], dimensions: int, effort: Effort, seed: int) -> Doubles:
-    """The last population (candidate, parameter), best first."""
-    points = qmc.Sobol(dimensions, rng=seed).random(effort.spread_out) * (1 + 2 * _MARGIN) - _MARGIN
-    result = differential_evolution(
-        loss,  # type: ignore[arg-type]  # The stubs lack the vectorized form.
-        Bounds(np.full(dimensions, -_MARGIN), np.full(dimensions, 1 + _MARGIN)),
-        init=points[np.argsort(loss(points.T), kind="stable")[: effort.population]],
-        maxiter=effort.generations,
-        recombination=0.9,
-        tol=0,
-        atol=effort.tolerance,
-        rng=seed,
-        polish=False,
-        updating="deferred",
-        vectorized=True,
-    )
-    population: Doubles = result.population[np.argsort(result.population_energies, kind="stable")]
-    return population
+def hop(
+    objective: Objective, members: Doubles, losses: Doubles, parts: Indices, random: np.random.Generator
+) -> tuple[Doubles, Doubles]:
+    """The same, after leaps of every size from the best few. This finds the narrow steps that evolution walks past."""
+    kept, slots = min(len(members), _KEPT), members.shape[2]
+    for _ in range(_HOPS):
+        shape = (_LEAPS * slots, 1, slots)
+        leaps = np.exp(random.uniform(np.log(_SHORTEST_LEAP), 0, shape)) * random.normal(size=shape)
+        trial = (members[random.integers(kept, size=len(leaps))] + leaps * (random.random(shape) < 0.6)).clip(0, 1)
+        members, losses = (
+            np.concatenate([members[:kept], trial]),
+            np.concatenate([losses[:kept], objective.losses(trial, parts)]),
+        )
+        # Members with one loss lie on one step. They count once, so that a wide step cannot crowd out the rest.
+        members, losses = _in_order(members, losses)
+        members, losses = _in_order(members, np.where(np.diff(losses, axis=0, prepend=-1) > 1e-6, losses, np.inf))
+    return members, losses
+
+
+def _in_order(members: Doubles, losses: Doubles) -> tuple[Doubles, Doubles]:
+    order = losses.argsort(axis=0, kind="stable")
+    return np.take_along_axis(members, order[..., None], 0), np.take_along_axis(losses, order, 0)

@@ -1,5 +1,6 @@
 """Scoring a learner on all of some data, and finding the parameters with which it scores best."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Literal, get_args
 
@@ -9,26 +10,51 @@ import pandas as pd
 from baseline_learners import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from evaluation.data.dataset import Dataset, checked_dataset
-from evaluation.fitting.bootstrap import FEW_UNITS, bootstrap_jobs, checked_resamples, resample_counts, uncertainty
-from evaluation.fitting.estimates import Estimate, criteria_of, estimates_of
+from evaluation.fitting.estimates import Estimate, Estimated, criteria_of, estimates_of
 from evaluation.fitting.estimator import estimate
-from evaluation.fitting.grid import Grid, best_points, grid_jobs, on_grid, resolve_grid
+from evaluation.fitting.grid import Grid, resolve_grid, search_grid
+from evaluation.fitting.median import median_person
 from evaluation.fitting.objective import Objective
-from evaluation.jobs.workers import run_batches, run_jobs
+from evaluation.fitting.refits import checked_resamples, with_refits
+from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Fit
 from evaluation.scores.admission import admit
 from evaluation.scores.catalog import SCORES, ScoreName, available_scores
-from evaluation.scores.score import POOLED
 from limited_info_envs.core.checks import one_of
-from limited_info_envs.core.compiled import Indices
 from limited_info_envs.core.streams import resolve_seed
 
 Pooling = Literal["pooled", "role", "person"]
-MEDIAN = "median person"
 
 
 def score(data: Dataset, learner: LearnerLike, seed: int | None = 0, *, more_feedback: bool = False) -> pd.DataFrame:
-    """Score a learner as it is, without fitting: a row an independent unit, a column a score."""
+    """Score a learner as it is, without fitting it.
+
+    Nothing is held out here. If the game is not known, a rule that scales payoffs is told the range of all recorded
+    payoffs, unless it comes from `fit` and so brings a range of its own.
+
+    Parameters
+    ----------
+    data
+        The choices to forecast.
+    learner
+        A learner, its class or its name.
+    seed
+        The seed of the simulations. None draws a fresh one.
+    more_feedback
+        Whether to score a learner that needs more feedback than the people had.
+
+    Returns
+    -------
+    pandas.DataFrame
+        A row for each independent unit, and a column for each score that the data can give.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> data = evaluation.simulate_choices(lie.chicken(rounds=10), "inertia", sessions=3)
+    >>> evaluation.score(data, "random").mean().round(3).to_dict()
+    {'path_msd': 0.5, 'step_msd': 0.5, 'log_loss': 0.693}
+    """
     data, seed, model = checked_dataset(data), resolve_seed(seed), make_learner(learner)
     entrant = admit(model, data, more_feedback)
     scores = {name: entrant.seated(SCORES[name].of(data, model.needs)) for name in available_scores(data)}
@@ -44,16 +70,54 @@ def fit(
     *,
     by: Pooling = "pooled",
     grid: Grid | None = None,
+    intervals: bool = True,
     bootstrap: int = 0,
     more_feedback: bool = False,
     workers: int | None = None,
     progress: bool = False,
 ) -> Fit:
-    """Fit the parameters that ``learner`` was not given, to all of ``data``: pooled, or ``by`` role or person.
+    """Estimate the parameters that a learner was not given, on all of the data.
 
-    The default ``score`` is log loss, which gives maximum likelihood, or path MSD where the data hold no histories.
-    The search is global unless ``grid`` lists values to try or is ``"paper"``, for Chen and Khoroshilov's.
-    ``bootstrap`` resamples of the independent units give standard errors and 95% intervals.
+    Parameters
+    ----------
+    data
+        The choices to fit.
+    learner
+        A learner, its class or its name. Parameters that it was given are held at their values.
+    score
+        What is minimised. The default is ``"log_loss"``, which gives maximum likelihood, or ``"path_msd"`` where the
+        data hold only overall frequencies.
+    seed
+        The seed of the search. None draws a fresh one.
+    by
+        Whether one set of parameters serves everybody (``"pooled"``), or each ``"role"`` or ``"person"`` has its own.
+    grid
+        Values to try in place of the search, such as ``{"rate": [0.2, 0.5]}``, or ``"paper"`` for the grid of Chen
+        and Khoroshilov (2002).
+    intervals
+        Whether to work out standard errors and 95% intervals.
+    bootstrap
+        How many times to fit all over again to a resample of the independent units. The standard errors are then the
+        bootstrap's, and the intervals also hold its percentile intervals.
+    more_feedback
+        Whether to fit a learner that needs more feedback than the people had.
+    workers
+        How many cores to use. By default it is all of them. The result does not depend on it.
+    progress
+        Whether to show a progress bar.
+
+    Returns
+    -------
+    Fit
+        The fitted learner, its estimates and how well it does.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> data = evaluation.simulate_choices(lie.chicken(rounds=50), "inertia(stay=0.8)", sessions=30)
+    >>> stay = evaluation.fit(data, "inertia", workers=1).estimates.iloc[0]
+    >>> print(round(stay["value"], 1), stay["low"] < 0.8 < stay["high"])
+    0.8 True
     """
     data, model, seed = checked_dataset(data), make_learner(learner), resolve_seed(seed)
     name = one_of(f"the score on {data.name}", score or available_scores(data)[-1], available_scores(data))
@@ -62,52 +126,54 @@ def fit(
     model, axes = (model, None) if grid is None else resolve_grid(grid, model, data)
     entrant = admit(model, data, more_feedback, progress)
     whole = entrant.seated(SCORES[name].of(data, model.needs))
-    parts, scale = {(POOLED,): whole} if by == "pooled" else whole.split(by), whole.scale
-    objectives = [Objective.of(part, model, groups, scale) for groups, part in parts.items()]
+    model, scale = whole.informed(model), whole.scale
+    objectives = [Objective.of(each, model, seed, scale) for each in ([whole] if by == "pooled" else whole.split(by))]
 
     if axes is None:
-        jobs = [partial(estimate, each, seed, scale) for each in objectives]
-        found = list(run_jobs(jobs, workers, "Fitting" * progress))
-        refits = [bootstrap_jobs(*each, resamples, seed) for each in zip(objectives, found, strict=True)]
-        resampled = run_batches(refits, workers, "Bootstrap" * progress)
+        found = run_jobs(
+            [partial(estimate, each, seed, intervals, scale) for each in objectives], workers, "Fitting" * progress
+        )
+        fits = _part_by_part(list(zip(objectives, found, strict=True)))
+        refitted = with_refits(fits, intervals, resamples, seed, workers, "Refitting" * progress)
+        fits = [(objective, each) for (objective, _), each in zip(fits, refitted, strict=True)]
     else:
-        objectives = [on_grid(each, axes) for each in objectives]
-        grids = [grid_jobs(each, axes, resamples, seed) for each in objectives]
-        points = [best_points(each) for each in run_batches(grids, workers, "Searching the grid" * progress)]
-        found = [each.named(best[:, 0]) for each, best in zip(objectives, points, strict=True)]
-        resampled = [[best[:, 1:]] for best in points]
+        title = "Searching the grid" * progress
+        fits = _part_by_part(
+            [search_grid(each, axes, intervals, resamples, seed, workers, title) for each in objectives]
+        )
 
-    learners, estimates, fits = dict[str, Learner](), [], []
-    totals, decisions = np.zeros((2, len(whole.units)))
-    for objective, values, blocks in zip(objectives, found, resampled, strict=True):
-        learners |= dict(zip(objective.groups, fitted := objective.learners(values), strict=True))
-        estimates += estimates_of(objective, values, blocks)
-        fits.append((values, in_sample := objective.score.evaluate(fitted, seed)))
-        totals[objective.score.units] += in_sample["by_unit"] * in_sample["decisions"]
-        decisions[objective.score.units] += in_sample["decisions"]
+    learners, rows, units = dict[str, Learner](), list[Estimate](), list[int]()
+    (totals, decisions), likelihood = np.zeros((2, len(whole.units))), 0.0
+    for objective, each in fits:
+        part, fitted = objective.score, objective.learners(each["values"])
+        learners |= dict(zip(part.parts[0], fitted, strict=True))
+        rows += estimates_of(objective, part.parts[0], each)
+        units += [part.units[0]] * (len(rows) - len(units))
+        in_sample = part.evaluate(fitted, seed)
+        totals[part.units] += in_sample["by_unit"] * in_sample["decisions"]
+        decisions[part.units] += in_sample["decisions"]
+        likelihood += in_sample["log_likelihood"]
     if by == "person":
-        estimates += _median_person(np.array([part.units[0] for part in parts.values()]), estimates, resamples, seed)
-    table, value = pd.DataFrame(estimates, columns=Estimate._fields), float((totals / decisions).mean())
-    notes = (*entrant.notes, *bootstrap_note(data, len(data.units), resamples))
-    return Fit(learners, table, name, value, *criteria_of(fits)[1:], notes=notes)
+        rows += median_person(
+            pd.DataFrame(rows, columns=Estimate._fields).assign(unit=units), intervals or bool(resamples)
+        )
+    searches = [(", ".join(objective.score.parts[0]), each["starts"], each["reached"]) for objective, each in fits]
+    return Fit(
+        learners,
+        pd.DataFrame(rows, columns=Estimate._fields),
+        name,
+        float((totals / decisions).mean()),
+        pd.DataFrame(searches, columns=["group", "starts", "reached"]),
+        *criteria_of([each for _, each in fits], likelihood, decisions.sum()),
+        notes=(*data.notes, *entrant.notes, *interval_notes(data, len(data.units) * intervals)),
+    )
 
 
-def bootstrap_note(data: Dataset, units: int, resamples: int) -> list[str]:
-    if not resamples or units >= FEW_UNITS:
+def interval_notes(data: Dataset, units: int) -> list[str]:
+    if units != 1:
         return []
-    if units == 1:
-        return [f"One independent {data.unit} cannot be resampled, so there are no standard errors."]
-    return [f"The bootstrap has only {units} independent {data.unit}s to draw from: its intervals are rough."]
+    return [f"With one independent {data.unit}, intervals hold only if the model is true, and only for that one."]
 
 
-def _median_person(unit: Indices, estimates: list[Estimate], resamples: int, seed: int) -> list[Estimate]:
-    """One person's estimates have no units to resample, but the median over people has. ``unit`` is by person."""
-    units, rows = unit.max() + 1, []
-    counts = resample_counts(units, resamples if units > 1 else 0, seed).astype(int)
-    for name in dict.fromkeys(each.parameter for each in estimates):
-        values = np.array([each.value for each in estimates if each.parameter == name])
-        medians = np.array([[np.median(values.repeat(drawn[unit])) for drawn in counts]])
-        error, low, high = uncertainty(medians, units)[0] if len(counts) else (np.nan,) * 3
-        flagged = np.mean([each.at_bound for each in estimates if each.parameter == name]) > 0.5
-        rows.append(Estimate(MEDIAN, name, float(np.median(values)), error, low, high, bool(flagged)))
-    return rows
+def _part_by_part(found: Sequence[tuple[Objective, Sequence[Estimated]]]) -> list[tuple[Objective, Estimated]]:
+    return [(whole.on(whole.score.of_part(part)), each) for whole, parts in found for part, each in enumerate(parts)]

@@ -1,7 +1,7 @@
 """Trying every point of a grid, as Chen and Khoroshilov (2002) do."""
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Literal
@@ -13,11 +13,13 @@ from baseline_learners import ModifiedEWA, PayoffAssessment, Reinforcement
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range
 from evaluation.data.dataset import Dataset
-from evaluation.fitting.bootstrap import resample_counts
-from evaluation.fitting.objective import Objective, search_seeds
+from evaluation.fitting.estimates import Estimated, settled
+from evaluation.fitting.objective import RULED_OUT, Objective, Slot, Values
+from evaluation.fitting.refits import samples_of, widened
+from evaluation.jobs.workers import run_batches
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed, real_array
-from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles, Indices
 
 Grid = Mapping[str, ArrayLike] | Literal["paper"]
 
@@ -39,35 +41,66 @@ def resolve_grid(grid: Grid, learner: Learner, data: Dataset) -> tuple[Learner, 
     return learner, axes
 
 
-def on_grid(objective: Objective, axes: Mapping[str, Doubles]) -> Objective:
-    """``objective`` over the grid's parameters, with the grid's ends as their bounds."""
-    ranges = {(group, name): Range(axis[0], axis[-1]) for group in objective.groups for name, axis in axes.items()}
-    if (points := math.prod(len(axes[name]) for _, name in ranges)) > MAX_POINTS:
-        raise InputError(f"the grid has {points:,} points, above the limit of {MAX_POINTS:,}")
-    return replace(objective, ranges=ranges)
+def search_grid(
+    objective: Objective,
+    axes: Mapping[str, Doubles],
+    intervals: bool,
+    resamples: int,
+    seed: int,
+    workers: int | None,
+    title: str,
+) -> tuple[Objective, list[Estimated]]:
+    """``objective`` with the grid's ends as its bounds, and the best point for each of its parts.
+
+    Each unit's score at each point is known, so other samples of the units cost nothing. An interval reaches at least
+    to the neighbouring points, between which the grid cannot tell.
+    """
+    score = objective.score
+    slots = {(group, name): axis for group in range(len(score.parts[0])) for name, axis in axes.items()}
+    if (count := math.prod(map(len, slots.values()))) > MAX_POINTS:
+        raise InputError(f"the grid has {count:,} points, above the limit of {MAX_POINTS:,}")
+    objective = replace(objective, ranges={slot: Range(axis[0], axis[-1]) for slot, axis in slots.items()})
+    points = np.reshape(np.meshgrid(*slots.values(), indexing="ij"), (len(slots), -1))
+    blocks, parts = np.array_split(points, math.ceil(count / _POINTS_A_JOB), axis=1), range(len(score.parts))
+    each_part = [objective.on(score.of_part(part)) for part in parts]
+    samples = [samples_of(len(each.score.units), intervals, resamples, seed) for each in each_part]
+    jobs = [
+        [partial(_losses, each, block, [*a, *b]) for block in blocks]
+        for each, (a, b) in zip(each_part, samples, strict=True)
+    ]
+    estimates = []
+    for part, (jackknife, _), results in zip(each_part, samples, run_batches(jobs, workers, title), strict=True):
+        losses, places, least = (np.concatenate(each) for each in zip(*results, strict=True))
+        winners = least.argmin(axis=0)
+        chosen = [
+            losses.argmin(),
+            *(np.cumsum([0, *(b.shape[1] for b in blocks)])[winners] + places[winners, np.arange(len(winners))]),
+        ]
+        best, *refits = (dict(zip(slots, points[:, each].tolist(), strict=True)) for each in chosen)
+        found = _at_point(slots, best, losses.reshape([len(axis) for axis in slots.values()]), bool(refits))
+        estimates.append(widened(part, found, refits[: len(jackknife)], refits[len(jackknife) :]))
+    return objective, estimates
 
 
-def grid_jobs(
-    objective: Objective, axes: Mapping[str, Doubles], resamples: int, seed: int
-) -> list[Callable[[], tuple[Doubles, Doubles]]]:
-    slots = [axes[name] for _, name in objective.ranges]
-    points = np.reshape(np.meshgrid(*slots, indexing="ij"), (len(slots), -1))
-    blocks = np.array_split(points, math.ceil(points.shape[1] / _POINTS_A_JOB), axis=1)
-    return [partial(_best_of, objective, block, resamples, seed) for block in blocks]
+def _losses(objective: Objective, points: Doubles, samples: list[Indices]) -> tuple[Doubles, Indices, Doubles]:
+    """The loss at each of ``points`` (slot, point), and for each sample, as (1, sample), its best point and loss."""
+    score, learners = objective.score, objective.learners(dict(zip(objective.ranges, points, strict=True)))
+    weighted = np.fmin(score.by_unit(learners, points.shape[1], objective.seed), RULED_OUT) * score.weights
+    sampled = np.reshape([weighted[:, sample].sum(axis=1) for sample in samples], (1, -1, len(weighted)))
+    return weighted.sum(axis=1), sampled.argmin(axis=2), sampled.min(axis=2)
 
 
-def best_points(results: Sequence[tuple[Doubles, Doubles]]) -> Doubles:
-    """(slot, 1 + resample): the best point for the data, and then for each resample."""
-    values, losses = map(np.array, zip(*results, strict=True))
-    best: Doubles = values[losses.argmin(axis=0), :, np.arange(losses.shape[1])].T
-    return best
-
-
-def _best_of(objective: Objective, values: Doubles, resamples: int, seed: int) -> tuple[Doubles, Doubles]:
-    units = len(objective.score.units)
-    weights = np.vstack([np.ones(units), resample_counts(units, resamples, seed)]) * objective.score.weights
-    losses = weights @ objective.by_unit(values, search_seeds(seed)[0], "final").T
-    return values[:, losses.argmin(axis=1)], losses.min(axis=1)
+def _at_point(slots: Mapping[Slot, Doubles], best: Values, losses: Doubles, intervals: bool) -> Estimated:
+    """A parameter is not identified if all its values score the same."""
+    found, at = settled(best), np.unravel_index(losses.argmin(), losses.shape)
+    for place, (axis, index) in enumerate(zip(slots.values(), at, strict=True)):
+        line = np.moveaxis(losses, place, -1)[at[:place] + at[place + 1 :]]
+        found["identified"][place] = identified = len(axis) == 1 or bool(np.ptp(line) > 1e-7 * line.min())
+        if intervals and identified and len(axis) > 1:
+            near = axis[max(int(index) - 1, 0) : index + 2]
+            found["spreads"][place] = np.diff(near).max() / 2, near[0], near[-1]
+    found["count"] = sum(found["identified"])
+    return found
 
 
 def papers_grid(learner: Learner, games: set[str]) -> tuple[Learner, dict[str, Doubles]]:

@@ -1,67 +1,89 @@
-"""What a fit minimises."""
+"""What a fit minimises, as a function of positions from 0 to 1 in each parameter's range."""
 
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from baseline_learners.core.learner import Learner
-from baseline_learners.core.parameters import Range, Scale
-from evaluation.scores.score import POOLED, Accuracy, Groups, Score
-from limited_info_envs.core.compiled import Doubles
+from baseline_learners import Learner, Range
+from baseline_learners.core.parameters import Scale
+from evaluation.scores.score import Accuracy, Measured, Score
+from limited_info_envs import InputError
+from limited_info_envs.core.compiled import Doubles, Indices
 
-Slot = tuple[str, str]
-"""Whose parameter, and which."""
+Slot = tuple[int, str]
+"""Which of a part's groups the parameter belongs to, and its name."""
 Values = dict[Slot, Any]
 
-_RULED_OUT = 1e9
-_NEAR_BOUND = 0.002
+MAX_SEARCHED = 40
+RULED_OUT = 1e18
+_STEP = 5e-4
+"""For slopes. Smaller steps would drown in the rounding of single precision."""
+
+
+class Local(NamedTuple):
+    """The loss around some points, a row a point."""
+
+    loss: Doubles
+    slope: Doubles
+    curvature: Doubles
+    """The Gauss-Newton matrix. For log loss it is Fisher's information."""
 
 
 @dataclass(frozen=True)
 class Objective:
-    """A score as a function of the parameters in ``ranges``. Candidates are arrays (slot, candidate)."""
-
     score: Score
     learner: Learner
     ranges: dict[Slot, Range]
-    groups: Groups = (POOLED,)
+    seed: int
 
     @classmethod
-    def of(cls, score: Score, learner: Learner, groups: Groups = (POOLED,), scale: Scale | None = None) -> "Objective":
+    def of(cls, score: Score, learner: Learner, seed: int, scale: Scale | None = None) -> "Objective":
         """Over the parameters that ``learner`` was not given."""
-        ranges = score.ranges(learner, scale or score.scale)
-        return cls(score, learner, {(group, name): span for group in groups for name, span in ranges.items()}, groups)
+        ranges, groups = score.ranges(learner, scale or score.scale), range(len(score.parts[0]))
+        if len(ranges) > MAX_SEARCHED:
+            raise InputError(f"{learner.name} has {len(ranges)} parameters to search for; the limit is {MAX_SEARCHED}")
+        slots = {(group, name): span for group in groups for name, span in ranges.items()}
+        # With the draws of the final evaluation, a search would fit their noise.
+        return cls(score, score.informed(learner), slots, int(np.random.SeedSequence(seed).generate_state(1)[0]))
 
-    def at(self, positions: Doubles) -> Doubles:
-        """The values that lie these shares of the way through the ranges."""
-        return np.array([span.at(row) for span, row in zip(self.ranges.values(), positions, strict=True)])
+    def on(self, score: Score) -> "Objective":
+        return replace(self, score=score)
 
-    def at_bound(self, slot: Slot, value: float) -> bool:
-        return slot in self.ranges and not _NEAR_BOUND < self.ranges[slot].position_of(value) < 1 - _NEAR_BOUND
+    def values(self, positions: Doubles) -> Values:
+        """At ``positions`` (..., slot), as flat arrays."""
+        return {slot: span.at(positions[..., place].ravel()) for place, (slot, span) in enumerate(self.ranges.items())}
 
-    def named(self, values: Doubles) -> Values:
-        return dict(zip(self.ranges, values.tolist(), strict=True))
+    def values_of_one(self, position: Doubles) -> Values:
+        return {slot: value.item() for slot, value in self.values(position).items()}
+
+    def position(self, values: Values) -> Doubles:
+        return np.array([span.position_of(values[slot]) for slot, span in self.ranges.items()])
 
     def learners(self, values: Values) -> list[Learner]:
-        """One for each of the ``groups``."""
+        """One for each group of a part."""
         return [
             self.learner.replace(**{name: value for (owner, name), value in values.items() if owner == group})
-            for group in self.groups
+            for group in range(len(self.score.parts[0]))
         ]
 
-    def by_unit(self, values: Doubles, seed: int, accuracy: Accuracy) -> Doubles:
-        """The score (candidate, unit). All candidates meet the same random numbers."""
-        scores = self.score.by_unit(self.learners(self.named(values)), values.shape[1], seed, accuracy)
-        finite: Doubles = np.nan_to_num(scores, nan=_RULED_OUT)
-        return finite
+    def losses(self, positions: Doubles, parts: Indices, accuracy: Accuracy = "search") -> Doubles:
+        """(candidate, case), at ``positions`` (candidate, case, slot). A case is one of the score's ``parts``."""
+        return self._measure(positions, parts, accuracy, False).losses
 
-    def loss(self, seed: int, accuracy: Accuracy, positions: Doubles) -> Doubles:
-        losses: Doubles = np.average(self.by_unit(self.at(positions), seed, accuracy), 1, self.score.weights)
-        return losses
+    def local(self, positions: Doubles, parts: Indices) -> Local:
+        """At ``positions`` (case, slot). One pass of lanes serves all cases and all their differences."""
+        steps, size = np.where(positions > 0.5, -_STEP, _STEP), positions.shape[1]
+        losses, products = self._measure(positions + np.eye(size + 1, size, -1)[:, None] * steps, parts, "search", True)
+        curvature = products / (steps[:, :, None] * steps[:, None])
+        # A one-sided difference also picks up half a step of curvature.
+        slope = (losses[1:] - losses[0]).T / steps - steps / 2 * curvature.diagonal(0, 1, 2)
+        sound = (losses.max(axis=0) < RULED_OUT) & np.isfinite(curvature.sum(axis=(1, 2)))
+        slope[~sound], curvature[~sound] = 0, 0
+        return Local(losses[0], slope, curvature)
 
-
-def search_seeds(seed: int) -> list[int]:
-    """Two seeds for searching. With the draws of the final simulation, a search would fit their noise."""
-    seeds: list[int] = np.random.SeedSequence(seed).generate_state(2).tolist()
-    return seeds
+    def _measure(self, positions: Doubles, parts: Indices, accuracy: Accuracy, curved: bool) -> Measured:
+        found = self.score.measure(
+            self.learners(self.values(positions)), len(positions), parts, self.seed, accuracy, curved
+        )
+        return Measured(np.fmin(found.losses, RULED_OUT), found.curvature)

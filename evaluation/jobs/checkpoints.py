@@ -13,6 +13,7 @@ from typing import Any
 
 import platformdirs
 
+from evaluation.jobs.fingerprint import unchanged
 from evaluation.jobs.pieces import as_piece, read_piece
 
 FOLDER_VARIABLE = "LIMITED_INFO_CHECKPOINTS"
@@ -43,20 +44,24 @@ class Checkpoints:
         done = {}
         for position, path in enumerate(self.folder / f"{key}{_SUFFIX}" for key in keys):
             try:
-                done[position] = read_piece(path.read_bytes())
+                result, modules = read_piece(path.read_bytes())
             except (FileNotFoundError, NotADirectoryError):
                 continue
             except (OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile) as error:
                 _log.warning("The piece %s cannot be read, so it is computed again: %s", path, error)
                 continue
+            if not unchanged(modules):
+                continue
+            done[position] = result
             self.reused += path not in self._used
             self._used.add(path)
         return done
 
-    def save(self, key: str | None, result: Any) -> None:
+    def save(self, key: str | None, result: Any, modules: dict[str, str]) -> None:
+        """``modules`` are those loaded once the job had run, which may be more than its fingerprint could know of."""
         if key is None or not self._writable:
             return
-        content = as_piece(result)
+        content = as_piece((result, modules))
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (draft := self.folder / f"{uuid.uuid4().hex}{_SUFFIX}").write_bytes(content)

@@ -7,7 +7,7 @@ import pickle
 import sys
 import sysconfig
 import types
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache, cached_property
 from importlib import metadata, resources
 from pathlib import Path
@@ -50,15 +50,24 @@ def _versions() -> bytes:
     return repr({name: found and found.version for name, found in installed.items()}).encode()
 
 
-def _code_digest() -> bytes:
-    """This library, the numerical ones, and every module of the user's own that is loaded."""
-    digest = hashlib.sha256(library_digest().encode() + _versions())
+def own_modules() -> dict[str, str]:
+    """The digest of each module of the user's own that is loaded, by its file."""
     installed = tuple(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib"))
+    found = {}
     for name, module in sorted(sys.modules.copy().items()):
         source = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
         if source and not source.startswith(installed) and name.partition(".")[0] not in (*PACKAGES, "__mp_main__"):
-            digest.update(_file_digest(source))
-    return digest.digest()
+            found[source] = _file_digest(source).hex()
+    return found
+
+
+def unchanged(modules: Mapping[str, str]) -> bool:
+    return all(_file_digest(source).hex() == digest for source, digest in modules.items())
+
+
+def _code_digest() -> bytes:
+    """This library, the numerical ones, and the user's own code as far as it is loaded."""
+    return hashlib.sha256((library_digest() + "".join(own_modules().values())).encode() + _versions()).digest()
 
 
 def _file_digest(source: str) -> bytes:

@@ -14,7 +14,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from evaluation.jobs.checkpoints import current_checkpoints
 from evaluation.jobs.cluster import current_client
-from evaluation.jobs.fingerprint import fingerprints
+from evaluation.jobs.fingerprint import fingerprints, own_modules
 from limited_info_envs.core.checks import whole_number
 
 Result = TypeVar("Result")
@@ -58,20 +58,24 @@ def _in_order(jobs: Sequence[Callable[[], Result]], workers: int | None, prefer:
     count, checkpoints = worker_count(workers), current_checkpoints.get()
     keys = [None] * len(jobs) if checkpoints is None else fingerprints(jobs)
     ready: dict[int, Any] = {} if checkpoints is None else checkpoints.load(keys)
-    waiting = [partial(_numbered, number, job) for number, job in enumerate(jobs) if number not in ready]
+    waiting = [
+        partial(_numbered, number, job, checkpoints is not None)
+        for number, job in enumerate(jobs)
+        if number not in ready
+    ]
     with closing(_as_finished(waiting, count, prefer)) as finished:
         for number in range(len(jobs)):
             while number not in ready:
-                done, ready[done] = next(finished)
+                done, ready[done], modules = next(finished)
                 if checkpoints is not None:
-                    checkpoints.save(keys[done], ready[done])
+                    checkpoints.save(keys[done], ready[done], modules)
             yield ready.pop(number)
         next(finished, None)  # Lets joblib wind down; closing it early would kill its workers.
 
 
-def _numbered(number: int, job: Callable[[], Result]) -> tuple[int, Result]:
+def _numbered(number: int, job: Callable[[], Result], kept: bool) -> tuple[int, Result, dict[str, str]]:
     # In an empty context, so that jobs within a job run where they are.
-    return number, contextvars.Context().run(job)
+    return number, contextvars.Context().run(job), own_modules() if kept else {}
 
 
 def _as_finished(jobs: Sequence[Callable[[], Result]], count: int, prefer: Preference) -> Generator[Result, None, None]:

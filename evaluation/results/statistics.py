@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special, stats
 
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import real_array
@@ -12,12 +12,34 @@ from limited_info_envs.core.compiled import Doubles
 
 SIGNIFICANCE = 0.05
 _RESAMPLES = 2**16
+_ROUNDING = 1e-7
 
 
 def permutation_test(lower: ArrayLike, higher: ArrayLike, *, paired: bool = False, seed: int = 0) -> float:
-    """The one-tailed p-value for the claim that ``lower`` has the lower mean.
+    """A one-tailed permutation test of the claim that the first sample has the lower mean.
 
-    It is exact up to 65,536 arrangements (16 pairs, or two samples of nine), and sampled beyond that.
+    Choose the direction before you look at the data. The test is exact up to 65,536 arrangements, which is 16 pairs or
+    two samples of nine, and it samples that many beyond.
+
+    Parameters
+    ----------
+    lower, higher
+        The two samples, with one score for each independent unit.
+    paired
+        Whether the two lists hold the same units in the same order.
+    seed
+        The seed for sampling arrangements.
+
+    Returns
+    -------
+    float
+        The p-value.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> round(evaluation.permutation_test([1, 2, 3], [4, 5, 6]), 3)
+    0.05
     """
     first, second = real_array("lower", lower), real_array("higher", higher)
     if (
@@ -62,21 +84,54 @@ def _sign_flip_test(differences: Doubles, seed: int) -> float:
     return float(np.mean(flipped_sums >= -1e-12 * np.abs(differences).max()))
 
 
-def smallest_paired_p(units: int) -> float:
-    return max(0.5**units, 1 / _RESAMPLES)
-
-
 def holm(p_values: ArrayLike) -> Doubles:
-    """Holm's step-down adjustment for testing all of these at once."""
+    """Holm's step-down adjustment for making several tests at once.
+
+    Parameters
+    ----------
+    p_values
+        The p-value of each test.
+
+    Returns
+    -------
+    numpy.ndarray
+        The adjusted p-values. Rejecting where they are at most 5% makes any false rejection at most 5% likely.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> evaluation.holm([0.01, 0.04]).tolist()
+    [0.02, 0.04]
+    """
     raw = np.asarray(p_values, np.float64)
     order, adjusted = np.argsort(raw, kind="stable"), np.empty_like(raw)
     adjusted[order] = np.maximum.accumulate(raw[order] * np.arange(len(raw), 0, -1))
     return np.minimum(adjusted, 1)
 
 
-def mean_interval(by_unit: Doubles) -> tuple[float, float]:
-    """Student's 95% interval for the mean; NaN for a single unit."""
+def student(units: int) -> float:
+    """The standard errors that a 95% interval reaches to either side, given this many independent units."""
+    return float(special.stdtrit(units - 1, 1 - SIGNIFICANCE / 2))
+
+
+def mean_interval(by_unit: Doubles, other_error: float = 0) -> tuple[float, float]:
+    """Student's 95% interval for the mean, with any ``other_error`` that units do not show. NaN for a single unit."""
     if len(by_unit) < 2:
         return np.nan, np.nan
-    margin = stats.t.ppf(1 - SIGNIFICANCE / 2, len(by_unit) - 1) * by_unit.std(ddof=1) / np.sqrt(len(by_unit))
+    margin = student(len(by_unit)) * _standard_error(by_unit, other_error)
     return float(by_unit.mean() - margin), float(by_unit.mean() + margin)
+
+
+def mean_test(differences: Doubles, other_error: float = 0) -> float:
+    """The two-sided p-value that goes with `mean_interval`.
+
+    If all units agree to the last digit there is no spread to judge by, and it is the sign test's.
+    """
+    mean, error = abs(differences.mean()), _standard_error(differences, other_error)
+    if mean <= _ROUNDING or error <= _ROUNDING:
+        return 1.0 if mean <= _ROUNDING else 2.0 ** (1 - len(differences))
+    return float(2 * special.stdtr(len(differences) - 1, -mean / error))
+
+
+def _standard_error(by_unit: Doubles, other_error: float) -> float:
+    return float(np.hypot(by_unit.std(ddof=1) / np.sqrt(len(by_unit)), other_error))

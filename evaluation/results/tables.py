@@ -6,10 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluation.results.records import BoardRecord, FitRecord
-from evaluation.results.statistics import SIGNIFICANCE, smallest_paired_p
+from evaluation.results.records import FEWEST_TESTED, BoardRecord, FitRecord
 from evaluation.scores.catalog import TITLES
 from evaluation.scores.outcomes import OUTCOMES, STREAK
+from limited_info_envs.core.checks import listed
 
 
 @dataclass(frozen=True)
@@ -47,19 +47,21 @@ def scores(board: BoardRecord) -> TextTable:
         known = dict(zip(values["score"], values["value"], strict=True))
         rows.append([f"({name})", *(cell(known.get(score, np.nan), np.nan) for score in board.scores)])
     header = ["learner", *(TITLES[score] for score in board.scores)]
-    caption = f"Held-out scores with 95% intervals, {board.method}; lower is better."
+    caption = f"Held-out scores with 95% intervals, {board.method}. Each is a mean over units; lower is better."
     return TextTable("Leaderboard", header, rows, len(header), caption)
 
 
 def criteria(board: BoardRecord) -> TextTable:
     rows = [
-        [row["learner"], str(row["parameters"]), *(f"{row[name]:,.1f}" for name in ("log_likelihood", "aic", "bic"))]
-        for row in board.criteria.to_dict("records")
+        [name, str(count), number(-likelihood / decisions, ".4f"), *(f"{each:,.1f}" for each in (likelihood, aic, bic))]
+        for name, count, decisions, likelihood, aic, bic in board.criteria.itertuples(index=False)
     ]
-    caption = "In sample, by maximum likelihood. The criteria count every decision as an observation."
-    return TextTable(
-        "Information criteria", ["learner", "parameters", "log-likelihood", "AIC", "BIC"], rows, 1, caption
+    caption = (
+        "In sample, by maximum likelihood, counting identified parameters. Here every decision counts alike, so "
+        "log loss is minus the log-likelihood a decision. The leaderboard's is held out, and its units count alike."
     )
+    header = ["learner", "parameters", "log loss a decision", "log-likelihood", "AIC", "BIC"]
+    return TextTable("Information criteria", header, rows, 1, caption)
 
 
 def _estimates(table: pd.DataFrame, owners: list[str], title: str, caption: str = "") -> TextTable:
@@ -76,7 +78,7 @@ def _estimates(table: pd.DataFrame, owners: list[str], title: str, caption: str 
                 row["parameter"],
                 f"{row['value']:.4g}",
                 *[number(row["standard_error"], ".2g"), interval] * errors,
-                "at bound" * row["at_bound"],
+                "not identified" if row["identified"] is False else "at bound" * row["at_bound"],
             ]
         )
     header = [*owners, "parameter", "estimate", *["s.e.", "95% interval"] * errors, ""]
@@ -84,21 +86,43 @@ def _estimates(table: pd.DataFrame, owners: list[str], title: str, caption: str 
 
 
 def fit_estimates(found: FitRecord) -> TextTable:
-    caption = f"In sample, {TITLES[found.score]} {found.value:.4f}"
+    caption = f"In sample, {TITLES[found.score]} {found.value:.4f} as a mean over units."
     if not np.isnan(found.aic):
-        caption += f"; log-likelihood {found.log_likelihood:,.1f}, AIC {found.aic:,.1f}, BIC {found.bic:,.1f}"
-    return _estimates(found.estimates, ["group"] * (len(found.learners) > 1), "Estimates", f"{caption}.")
+        caption += (
+            f" Summed over {found.decisions:,} decisions, the log-likelihood is {found.log_likelihood:,.1f}, or a log "
+            f"loss of {-found.log_likelihood / found.decisions:.4f} a decision. AIC {found.aic:,.1f} and BIC "
+            f"{found.bic:,.1f} count {found.identified:,} identified parameter{'s' * (found.identified != 1)}."
+        )
+    return _estimates(found.estimates, ["group"] * (len(found.learners) > 1), "Estimates", caption)
+
+
+def search_summary(searches: pd.DataFrame, owner: str) -> list[str]:
+    """How sure the optimum is. ``owner`` is the column that names a search."""
+    searched = searches[searches["starts"] > 1]
+    if searched.empty:
+        return []
+    if len(doubtful := searched[searched["reached"] < 2]):
+        return [
+            f"In {len(doubtful):,} of {len(searched):,} searches only one independent start reached the estimate "
+            f"({listed(doubtful[owner].unique(), 6)}). That score is rugged, and another seed may find a better fit."
+        ]
+    if len(searched) == 1:
+        return [f"{searched['reached'].item()} of {searched['starts'].item()} independent starts reached this optimum."]
+    return [f"In every search, at least {searched['reached'].min()} independent starts reached the optimum."]
 
 
 def parameters_title(board: BoardRecord) -> str:
-    return "Parameters fitted to all units" if board.parameters["fold"].min() == 0 else "Calibrated parameters"
+    return "Parameters fitted to all units" if board.parameters["fold"].isna().any() else "Calibrated parameters"
 
 
 def too_few_units(board: BoardRecord) -> str:
+    """Empty if any difference is significant."""
     units = board.units["unit"].nunique()
-    if (smallest := smallest_paired_p(units)) <= SIGNIFICANCE:
-        return ""
-    return f"With {units} held-out units no test can reach the 5% level: the smallest possible p is {smallest:.4g}."
+    if units < FEWEST_TESTED:
+        return f"A test needs at least {FEWEST_TESTED} held-out units, and there are too few: {units}."
+    if not board.tests["significant"].any():
+        return f"No difference is significant: {units} held-out units are too few to tell these learners apart."
+    return ""
 
 
 def number(value: Any, form: str) -> str:
@@ -106,7 +130,7 @@ def number(value: Any, form: str) -> str:
 
 
 def _p(value: float) -> str:
-    return "< 0.0001" if value < 1e-4 else f"{value:.4f}"
+    return "< 0.0001" if value < 1e-4 else number(value, ".4f")
 
 
 def _tests(board: BoardRecord) -> TextTable:
@@ -116,25 +140,27 @@ def _tests(board: BoardRecord) -> TextTable:
             test["better"],
             test["worse"],
             f"{test['difference']:.4f}",
+            "" if np.isnan(test["low"]) else f"{test['low']:.4f} to {test['high']:.4f}",
             _p(test["p"]),
-            "* " * (test["p_holm"] <= SIGNIFICANCE) + _p(test["p_holm"]),
+            "* " * test["significant"] + _p(test["p_holm"]),
         ]
         for test in board.tests.to_dict("records")
     ]
     caption = (
-        "One-tailed paired permutation tests over independent units. Holm's p corrects for all pairs on a score and "
-        f"for both directions; * marks 5%. {too_few_units(board)}"
+        "Two-sided paired t tests over independent units. The interval and p are for one pair alone. Holm's p corrects "
+        f"for all pairs on a score, and * marks those that are significant at 5%. {too_few_units(board)}"
     )
-    header = ["score", "lower", "higher", "difference", "p", "Holm's p"]
+    header = ["score", "lower", "higher", "difference", "95% interval", "p", "Holm's p"]
     return TextTable("Pairwise tests", header, rows, 3, caption.strip())
 
 
 def _parameters(board: BoardRecord) -> TextTable:
     ranks = {learner: rank for rank, learner in enumerate(board.table["learner"])}
     table = board.reported_parameters.sort_values("learner", key=lambda names: names.map(ranks), kind="stable")
-    caption = "An estimate at a bound lies at an end of its search range, where standard errors mislead."
-    if table["standard_error"].notna().any():
-        caption = f"Standard errors and intervals from {board.resamples} bootstrap resamples of units. {caption}"
+    caption = "An estimate at a bound lies at an end of its search range. One that is not identified could be far off."
+    if board.resamples:
+        caption = f"Standard errors are from {board.resamples} bootstrap resamples of units. {caption}"
+    caption = " ".join([caption, *search_summary(board.fits, "learner")])
     named = table.assign(**{"fitted to": table["score"].map(TITLES)})
     return _estimates(named, ["learner", "fitted to"], parameters_title(board), caption)
 
@@ -147,8 +173,8 @@ def _outcomes(board: BoardRecord) -> TextTable:
     ]
     caption = (
         "Learners play each other with the reported likelihood parameters, so this is not held out. Equilibria are the "
-        "stage game's pure ones, and efficiency is the group's payoff over the highest possible. A match converges in "
-        f"the first of {STREAK} equilibrium rounds in a row; the time is the mean among those that do."
+        "stage game's pure ones, and efficiency runs from 0 at the lowest total payoff to 1 at the highest. A match "
+        f"converges in the first of {STREAK} equilibrium rounds in a row; the time is the mean among those that do."
     )
     return TextTable(
         "Outcomes", ["treatment", "players", *(name.replace("_", " ") for name in forms)], rows, 2, caption

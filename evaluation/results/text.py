@@ -10,7 +10,6 @@ from rich.text import Text
 
 from evaluation.results import tables
 from evaluation.results.records import BoardRecord, FitRecord
-from evaluation.results.statistics import SIGNIFICANCE
 from evaluation.scores.catalog import TITLES
 
 PLAIN_WIDTH = 110
@@ -49,6 +48,7 @@ def fit_parts(found: FitRecord) -> Iterator[RenderableType]:
     table = tables.fit_estimates(found)
     yield table.caption
     yield _drawn(table) if table.rows else "There was no parameter to fit."
+    yield from tables.search_summary(found.searches, "group")
     yield from found.notes
 
 
@@ -68,8 +68,10 @@ def board_parts(board: BoardRecord) -> Iterator[RenderableType]:
         yield heading(tables.parameters_title(board))
         yield _parameters(board)
         yield from ["! at a bound of its search range"] * bool(board.reported_parameters["at_bound"].any())
+        yield from ["? not identified by these data"] * bool(board.reported_parameters["identified"].eq(False).any())
+        yield from tables.search_summary(board.fits, "learner")
     if len(board.table) > 1:
-        yield heading("Differences (one-tailed paired permutation tests)")
+        yield heading("Differences (two-sided paired t tests, corrected for all pairs on a score)")
         yield from _differences(board)
     if board.notes:
         yield heading("Notes")
@@ -91,7 +93,8 @@ def _parameters(board: BoardRecord) -> Table:
         fits = reported[reported["learner"] == learner].groupby("score", sort=False)
         for position, (score, fitted) in enumerate(fits):
             values = " ".join(
-                f"{row['parameter']}={row['value']:.3g}{'!' * row['at_bound']}" for row in fitted.to_dict("records")
+                f"{row['parameter']}={row['value']:.3g}{'?' if row['identified'] is False else '!' * row['at_bound']}"
+                for row in fitted.to_dict("records")
             )
             rows.append(["" if position else learner, TITLES[str(score)], values])
     return plain_table(["learner", "fitted to", "parameters"], rows, left=3)
@@ -102,16 +105,13 @@ def _differences(board: BoardRecord) -> Iterator[RenderableType]:
         yield reason
         return
     rows = [row for score in board.scores for row in _significant(board, score)]
-    yield plain_table(["score", "learner", "is better at the 5% level than (p)"], rows, left=3)
-    yield "* also after Holm's correction for all pairs and both directions"
+    yield plain_table(["score", "learner", "is better at the 5% level than (Holm's p)"], rows, left=3)
 
 
 def _significant(board: BoardRecord, score: str) -> list[list[str]]:
     tests = board.tests[(board.tests["score"] == score) & board.tests["significant"]]
     rows = []
     for position, (better, wins) in enumerate(tests.groupby("better", sort=False)):
-        beaten = [
-            f"{win['worse']} ({win['p']:.2g}{'*' * (win['p_holm'] <= SIGNIFICANCE)})" for win in wins.to_dict("records")
-        ]
+        beaten = [f"{win['worse']} ({win['p_holm']:.2g})" for win in wins.to_dict("records")]
         rows.append(["" if position else TITLES[score], str(better), ", ".join(beaten)])
     return rows or [[TITLES[score], "", "no difference is significant"]]

@@ -16,9 +16,10 @@ class Entrant:
     stand_ins: dict[str, Learner]
     """By treatment, where the learner prepared for its design, as trained agents do."""
     notes: tuple[str, ...]
+    hides_range: bool
 
     def seated(self, score: Score) -> Score:
-        return replace(score, stand_ins=self.stand_ins)
+        return replace(score, stand_ins=self.stand_ins, hides_range=self.hides_range)
 
 
 def admit(learner: Learner, data: Dataset, more_feedback: bool = False, progress: bool = False) -> Entrant:
@@ -37,12 +38,14 @@ def admit(learner: Learner, data: Dataset, more_feedback: bool = False, progress
             _check_seats(prepared[design], data, treatment)
         for seat in data.seats_of(treatment):
             check_once(prepared[design], seat)
-    return Entrant(learner, stand_ins, tuple(dict.fromkeys(notes)))
+    # An agent that was prepared for a known game has seen it all, and its notes say so.
+    knows_range = data.knew_payoff_range or bool(stand_ins) or all(seat.feedback == "full" for seat in data.all_seats())
+    return Entrant(learner, stand_ins, tuple(dict.fromkeys(notes)), bool(data.seats) or not knows_range)
 
 
 def _check_seats(learner: Learner, data: Dataset, treatment: str) -> None:
     for seat in data.seats_of(treatment):
-        if (objection := learner.objection(seat)) is not None:
+        if objection := learner.objection(seat):
             raise InputError(f"{learner.name} {objection}")
 
 

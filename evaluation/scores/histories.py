@@ -1,7 +1,7 @@
 """People's histories as arrays: one lane a person and game."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -26,8 +26,10 @@ class Histories:
     seat: Seat
     unit: Indices
     person: NDArray[Any]
+    part: Indices
+    """Which of a score's separately fitted parts the history belongs to."""
     length: Indices
-    """These three are by history, and the rest by decision."""
+    """These four are by history, and the rest by decision."""
     role: Indices
     action: Ints
     payoff: Floats
@@ -40,24 +42,29 @@ class Histories:
     def start(self) -> Indices:
         return np.cumsum(self.length) - self.length
 
-    def scoring(self, histories: Any = True, decisions: Any = True) -> "Histories":
+    def scoring(self, decisions: Any = True) -> "Histories":
         """A copy in which only these are scored. It holds nothing that follows a history's last scored decision."""
-        owner = np.repeat(np.arange(len(self.length)), self.length)
-        scored = self.scored & decisions & np.broadcast_to(histories, self.length.shape)[owner]
-        step, length = np.arange(len(owner)) - self.start[owner], np.zeros_like(self.length)
-        np.maximum.at(length, owner[scored], step[scored] + 1)
-        unit, person = self.unit[length > 0], self.person[length > 0]
-        by_row: Any = self.role, self.action, self.payoff, self.forgone, self.others, scored, self.match_over
-        kept = [each[step < length[owner]] for each in by_row]
-        return Histories(self.treatment, self.seat, unit, person, length[length > 0], *kept)
+        scored, step = self.scored & decisions, np.arange(len(self.scored)) - np.repeat(self.start, self.length)
+        length = np.maximum.reduceat(scored * (step + 1), self.start) if len(step) else self.length
+        kept = np.flatnonzero(length)
+        return replace(self, scored=scored).take(kept, length[kept])
 
-    def batches(self) -> Iterator[Batch]:
-        """Lengths within a batch differ by less than a factor of two, so padding never dominates."""
+    def take(self, histories: Indices, length: Indices | None = None) -> "Histories":
+        """A copy that holds nothing of the other histories. One may be taken twice, or cut to a ``length``."""
+        length = self.length[histories] if length is None else length
+        rows = spans(self.start[histories], length)
+        by_history: Any = self.unit[histories], self.person[histories], self.part[histories], length
+        by_row: Any = self.role, self.action, self.payoff, self.forgone, self.others, self.scored, self.match_over
+        return Histories(self.treatment, self.seat, *by_history, *(each[rows] for each in by_row))
+
+    def batches(self) -> Iterator[tuple[Indices, Batch]]:
+        """Each with its histories, in the order of their parts. Their lengths differ by less than a factor of two."""
         size_class = np.ceil(np.log2(self.length))
+        by_part = np.argsort(self.part, kind="stable")
         for each in np.unique(size_class):
-            members = np.flatnonzero(size_class == each)
+            members = by_part[size_class[by_part] == each]
             for part in np.array_split(members, -(-len(members) // _MOST_LANES)):
-                yield self._batch(part)
+                yield part, self._batch(part)
 
     def _batch(self, members: Indices) -> Batch:
         steps = np.arange(self.length[members].max())[:, None]
@@ -71,30 +78,52 @@ class Histories:
             self.unit[members],
             self.action[rows],
             np.nan_to_num(payoff),
-            np.nan_to_num(forgone),
-            self.others[rows].swapaxes(1, 2),
+            np.nan_to_num(forgone).copy(),
+            self.others[rows].swapaxes(1, 2).copy(),
             self.scored[rows] & running,
             seen,
             self.match_over[rows],
         )
 
 
+def spans(starts: Indices, lengths: Indices) -> Indices:
+    """The ranges that have these starts and lengths, end to end."""
+    return np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
+
+
 def histories_of(data: Dataset, needs: FeedbackLevel) -> list[Histories]:
     """With as much feedback as a learner ``needs``. What a row lacks is worked out from its group's rows."""
-    choices = data.choices.assign(unit=data.unit_numbers(data.choices["unit"]))
-    names_repeat = len(choices.drop_duplicates(["session", "subject"])) > choices["subject"].nunique()
-    found = []
-    for treatment, rows in choices.groupby("treatment", observed=True):
-        design = data.designs.get(str(treatment))
-        rows = rows.sort_values([*HISTORY, *MOMENT])
-        forgone, others = _richer_feedback(rows, design, needs)
-        seats = data.seats_of(str(treatment))
+    if data.frequencies is not None:
+        return []
+    # In NumPy: for a small study, grouping in pandas would take as long as the whole fit.
+    coded = {name: pd.factorize(data.choices[name], sort=True) for name in (*HISTORY, "unit")}
+    columns = {name: data.choices[name].to_numpy() for name in (*MOMENT, "role", "action", "payoff", "scored")}
+    columns |= {name: coded[name][0] for name in HISTORY}
+    columns["unit"] = data.unit_numbers(pd.Series(coded["unit"][1]))[coded["unit"][0]]
+    order, found = np.lexsort([columns[name] for name in (*HISTORY, *MOMENT)][::-1]), []
+    sessions, subjects = (np.array(coded[name][1].tolist(), str) for name in ("session", "subject"))
+    names_repeat = len(pd.unique(columns["session"] * len(subjects) + columns["subject"])) > len(subjects)
+    for number, treatment in enumerate(map(str, coded["treatment"][1])):
+        rows, design, seats = (
+            order[columns["treatment"][order] == number],
+            data.designs.get(treatment),
+            data.seats_of(treatment),
+        )
+        plain = design is None or (needs == "own" and max(design.pace) == 1)
+        table = pd.DataFrame(index=range(len(rows))) if plain else data.choices.iloc[rows]
+        starts, (forgone, others) = starts_decision(table, design), _richer_feedback(table, design, needs)
         for seat in dict.fromkeys(seats):
-            mine = rows["role"].isin([role for role, each in enumerate(seats) if each == seat]).to_numpy()
-            if mine.any():
+            if len(mine := np.flatnonzero(np.array([each == seat for each in seats])[columns["role"][rows]])):
+                own = {name: column[rows[mine]] for name, column in columns.items()}
+                own |= {"forgone": forgone[mine, : seat.actions], "others": others[mine]}
                 found.append(
-                    _join_holds(rows[mine], design, seat, forgone[mine, : seat.actions], others[mine], names_repeat)
+                    _join_holds(treatment, seat, own, starts[mine], sessions if names_repeat else None, subjects)
                 )
+    # Without a game, only the rows tell how long an episode is.
+    found = [
+        replace(each, seat=replace(each.seat, decisions=each.seat.decisions or int(each.length.max())))
+        for each in found
+    ]
     return [each.scoring() for each in found]
 
 
@@ -114,27 +143,34 @@ def _richer_feedback(rows: pd.DataFrame, design: Design | None, needs: FeedbackL
 
 
 def _join_holds(
-    rows: pd.DataFrame, design: Design | None, seat: Seat, forgone: Floats, others: Ints, names_repeat: bool
+    treatment: str,
+    seat: Seat,
+    rows: dict[str, Any],
+    starts: Mask,
+    sessions: NDArray[Any] | None,
+    subjects: NDArray[Any],
 ) -> Histories:
-    history = rows.groupby(HISTORY, observed=True, sort=False).ngroup().to_numpy()
-    firsts = np.flatnonzero(starts_decision(rows, design))
-    lasts = np.append(firsts[1:], len(rows)) - 1
-    payoff = rows["payoff"].to_numpy()
-    recorded = np.logical_or.reduceat(~np.isnan(payoff), firsts)
-    _, start, length = np.unique(history[firsts], return_index=True, return_counts=True)
-    heads = rows.iloc[firsts[start]]
-    subject = heads["subject"].astype(str)
+    """``sessions`` and ``subjects`` hold the names behind those columns. The first is given where names repeat."""
+    firsts = np.flatnonzero(starts)
+    begins = np.logical_or.reduce([np.diff(rows[name][firsts], prepend=-1) != 0 for name in HISTORY])
+    heads, payoff, forgone = firsts[begins], rows["payoff"], rows["forgone"]
+    if not starts.all():
+        recorded = np.logical_or.reduceat(~np.isnan(payoff), firsts)
+        payoff = np.where(recorded, np.add.reduceat(np.nan_to_num(payoff), firsts), np.nan)
+        forgone = np.add.reduceat(forgone, firsts)
+    person = subjects[rows["subject"][heads]]
     return Histories(
-        str(rows["treatment"].iloc[0]),
+        treatment,
         seat,
-        heads["unit"].to_numpy(),
-        (heads["session"].astype(str) + ", " + subject if names_repeat else subject).to_numpy(str),
-        length,
-        rows["role"].to_numpy()[firsts],
-        rows["action"].to_numpy(np.int32)[firsts],
-        np.where(recorded, np.add.reduceat(np.nan_to_num(payoff), firsts), np.nan).astype(np.float32),
-        np.add.reduceat(forgone, firsts),
-        others[lasts],
-        rows["scored"].to_numpy()[firsts],
-        (np.diff(history[firsts], append=-1) != 0) | (np.diff(rows["match"].to_numpy()[firsts], append=-1) != 0),
+        rows["unit"][heads],
+        person if sessions is None else sessions[rows["session"][heads]] + ", " + person,
+        np.zeros_like(heads),
+        np.diff(np.flatnonzero(begins), append=len(firsts)),
+        rows["role"][firsts],
+        rows["action"][firsts].astype(np.int32),
+        payoff.astype(np.float32),
+        forgone,
+        rows["others"][np.append(firsts[1:], len(starts)) - 1],
+        rows["scored"][firsts],
+        np.append(begins[1:] | (np.diff(rows["match"][firsts]) != 0), True),
     )

@@ -11,7 +11,7 @@ from evaluation.data.meetings import profiles
 from evaluation.simulation.subjects import simulate_choices
 from limited_info_envs import Design, Game, InputError
 from limited_info_envs.core.checks import whole_number
-from limited_info_envs.solutions import efficient_outcomes, in_equilibrium
+from limited_info_envs.solutions import in_equilibrium, total_payoff_range
 
 OUTCOMES = ["equilibrium_share", "efficiency", "converged", "time_to_converge"]
 STREAK = 5
@@ -84,8 +84,8 @@ def _by_unit(choices: pd.DataFrame, game: Game, streak: int) -> pd.DataFrame:
     choices = choices.sort_values([*HISTORY, *MOMENT])
     played = profiles(choices, game)
     settled = in_equilibrium(game, played.actions)[played.meeting] & played.complete
-    best = game.payoffs(efficient_outcomes(game)[0]).sum()
-    efficiency = game.payoffs(played.actions).sum(axis=0)[played.meeting] / (best if best > 0 else np.nan)
+    (low, high), totals = total_payoff_range(game), game.payoffs(played.actions).sum(axis=0)[played.meeting]
+    efficiency = 1 - (high - totals) / (high - low if high - low > 1e-9 * abs(high) else np.inf)
     rounds = pd.DataFrame({"equilibrium_share": settled * 1.0, "efficiency": efficiency}, choices.index)
 
     match = choices.groupby([*HISTORY, "match"], observed=True, sort=False).ngroup().to_numpy()

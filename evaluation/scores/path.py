@@ -1,8 +1,8 @@
 """Path MSD: learners play each other, and their shares in each round are the forecast. No human choice feeds it."""
 
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,22 +11,23 @@ from baseline_learners import Learner
 from baseline_learners.core.parameters import Range, Scale
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import histories_of
-from evaluation.scores.score import Accuracy, Effort, Evaluation, Groups, Score, playing
-from evaluation.scores.targets import Target, targets_of
-from evaluation.simulation.runs import count_candidates, shares
+from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, playing
+from evaluation.scores.targets import targets_of
+from evaluation.simulation.runs import Counts, count_candidates, shares
 from limited_info_envs import InputError
-from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel, provides
 
 _SEARCH_WORK = 2_000_000
 _SEARCH_GROUPS = (64, 1024)
+_REPLICATES = 8
 _PLAY_OFF = 8
 """How many times more groups the last candidates of a search are simulated with."""
 
 
 @dataclass(frozen=True)
 class PathMSD(Score):
-    title = "path MSD"
+    title, exact = "path MSD", False
 
     groups: int = 10_000
     """How many are simulated at full accuracy."""
@@ -44,19 +45,32 @@ class PathMSD(Score):
     def scale(self) -> Scale:
         return Scale.of([seat for target in self.targets for seat in target.design.role_seats()])
 
-    def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int, accuracy: Accuracy) -> Doubles:
+    def measure(
+        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
+    ) -> Measured:
         # A search simulates as many groups for each candidate as a fixed amount of work buys.
         designs = dict.fromkeys(target.design for target in self.targets)
         work = sum(each.protocol.expected_rounds * sum(n + 4 for n in each.game.actions) for each in designs)
-        few = int(np.clip(_SEARCH_WORK // work, *_SEARCH_GROUPS))
-        groups = {"search": few, "play-off": _PLAY_OFF * few, "final": self.groups}[accuracy]
-        return self.deviations(self._forecasts(learners, candidates, groups, seed))
+        groups = int(np.clip(_SEARCH_WORK // work, *_SEARCH_GROUPS))
+        groups, seed = (groups, seed) if accuracy == "search" else (_PLAY_OFF * groups, seed + 1)
+        by_unit = replace(self, groups=groups).by_unit(learners, candidates, seed)
+        return Measured(by_unit.mean(axis=1, keepdims=True), np.empty(0))
+
+    def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
+        return self.deviations([shares(each) for each in self._counts(learners, candidates, seed)])
 
     def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
-        forecasts = self._forecasts(learners, 1, self.groups, seed)
-        paths = {target.treatment: each[0] for target, each in zip(self.targets, forecasts, strict=True)}
-        by_unit = self.deviations(forecasts)[0]
-        return Evaluation(by_unit=by_unit, decisions=self.weights, log_likelihood=np.nan, forecasts=paths)
+        """The groups are simulated in replicates. Leaving out one at a time shows how much the score owes to luck."""
+        counts = self._counts(learners, _REPLICATES, seed, replicates=True)
+        forecasts = [shares(each.sum(axis=0, keepdims=True)) for each in counts]
+        left_out = self.deviations([shares(each.sum(axis=0) - each) for each in counts]).mean(axis=1)
+        return Evaluation(
+            by_unit=self.deviations(forecasts)[0],
+            decisions=self.weights,
+            log_likelihood=np.nan,
+            simulation_error=float(left_out.std() * np.sqrt(_REPLICATES - 1)),
+            forecasts={target.treatment: each[0] for target, each in zip(self.targets, forecasts, strict=True)},
+        )
 
     def references(self) -> dict[str, Doubles]:
         """The floor is the score of people's own shares, which no forecast common to all units can beat."""
@@ -65,14 +79,11 @@ class PathMSD(Score):
             "floor": self.deviations([np.nan_to_num(target.observed())[None] for target in self.targets])[0],
         }
 
-    def split(self, by: str) -> Mapping[Groups, Score]:
+    def split(self, by: str) -> Sequence[Score]:
         counts = {target.design.game.role_count for target in self.targets}
         if by == "person" or len(counts) > 1:
             raise InputError(f"a path forecasts the roles of a game, so these data need a step score to fit by {by}")
-        return {tuple(f"role {role}" for role in range(counts.pop())): self}
-
-    def effort(self, parameters: int) -> Effort:
-        return Effort(2 ** min(5 + parameters, 9), 8 + 3 * parameters, 4 + 3 * parameters, 2e-5, 4 * parameters)
+        return [replace(self, parts=[tuple(f"role {role}" for role in range(counts.pop()))])]
 
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
         return {} if learner.blind else learner.search_ranges(scale)
@@ -82,24 +93,22 @@ class PathMSD(Score):
         total: Doubles = np.sum([t.deviations(each) for t, each in zip(self.targets, forecasts, strict=True)], axis=0)
         return total
 
-    def _forecasts(self, learners: Sequence[Learner], candidates: int, groups: int, seed: int) -> list[Doubles]:
-        """Treatments with one design share a simulation."""
-        if all(learner.blind for learner in learners):
-            return [np.broadcast_to(target.uniform(), (candidates, *target.shape)) for target in self.targets]
-        distinct = {target.design: target for target in self.targets}
-        found = {design: self._simulate(each, learners, candidates, groups, seed) for design, each in distinct.items()}
+    def _counts(
+        self, learners: Sequence[Learner], candidates: int, seed: int, replicates: bool = False
+    ) -> list[Counts]:
+        """For each target, (candidate, *shape). Treatments with one design share a simulation."""
+        found = {}
+        for design, target in {target.design: target for target in self.targets}.items():
+            if all(learner.blind for learner in learners):
+                found[design] = np.broadcast_to(target.uniform() > 0, (candidates, *target.shape)).astype(np.int64)
+                continue
+            played, needs = design, learners[0].needs
+            if target.treatment not in self.stand_ins and provides(design.protocol.feedback, needs):
+                played = design.with_protocol(feedback=needs)  # Feedback that it ignores would cost time.
+            seats = [
+                playing(learners[role % len(learners)], self.stand_ins, target.treatment) for role in design.game.roles
+            ]
+            runs = math.ceil(self.groups / design.protocol.groups / (candidates if replicates else 1))
+            counts = count_candidates(played, seats, candidates, runs, seed, replicates).sum(axis=1)
+            found[design] = counts.sum(axis=1, keepdims=True) if target.shape[0] == 1 else counts
         return [found[target.design] for target in self.targets]
-
-    def _simulate(
-        self, target: Target, learners: Sequence[Learner], candidates: int, groups: int, seed: int
-    ) -> Doubles:
-        design, needs = target.design, learners[0].needs
-        if target.treatment not in self.stand_ins and provides(design.protocol.feedback, needs):
-            design = design.with_protocol(feedback=needs)  # Feedback that it ignores would cost time.
-        seats = [
-            playing(learners[role % len(learners)], self.stand_ins, target.treatment) for role in design.game.roles
-        ]
-        counts = count_candidates(design, seats, candidates, math.ceil(groups / design.protocol.groups), seed).sum(
-            axis=1
-        )
-        return shares(counts.sum(axis=1, keepdims=True) if target.shape[0] == 1 else counts)

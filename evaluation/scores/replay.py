@@ -1,64 +1,123 @@
 """Feeding recorded histories to a learner, and adding up how well it forecast each decision."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
 from baseline_learners import Batch, Learner
 from limited_info_envs import Feedback
-from limited_info_envs.core.compiled import Doubles, Floats, Ints, Mask, kernel, lane_array
-from limited_info_envs.core.packs import larger, packs, where
+from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask, helper, kernel, lane_array
+from limited_info_envs.core.packs import PACK, larger, packs, where
 from limited_info_envs.core.streams import Streams
 
 LOWEST_PROBABILITY = 1e-6
 """Log loss counts a lower forecast as this, so that one choice which a learner rules out costs 13.8, not infinity."""
 
-# Probabilities are multiplied for this many decisions before a logarithm is taken. 1e-6 ** 32 still fits a float64.
-_FACTORS = 32
+# Probabilities are multiplied for this many decisions before a logarithm is taken. 1e-6 ** 48 still fits a float64.
+_FACTORS = 48
 
 
-def replay(learner: Learner, batch: Batch, copies: int, seed: int) -> Doubles:
-    """Summed squared deviations and log losses, (2, copy, history). Lanes are ``copies`` of the batch, end to end."""
-    steps, people = batch.action.shape
-    lanes = copies * people
-    started = learner.start(batch.seat, Streams(seed, np.tile(np.arange(people), copies)))
-    recorded = batch.action, batch.payoff, batch.match_over, batch.forgone, batch.others
-    current = [lane_array((*each.shape[1:-1], lanes), each.dtype) for each in recorded]
-    feeds = [
-        (now.reshape(*now.shape[:-1], copies, people), each[..., None, :])
-        for now, each in zip(current, recorded, strict=True)
-        if now.size
-    ]
-    feedback, complete = Feedback(*current), [learner.blind or seen.all() for seen in batch.seen]
-    totals, likelihood = np.zeros((2, copies, people)), np.ones((copies, people))
+class Replayed(NamedTuple):
+    losses: Doubles
+    """(copy, history): the sum over scored decisions. It is NaN where a forecast was no distribution."""
+    curvature: Floats
+    """(pair, history), for each pair i >= j of later copies: the product of their differences from the first."""
+
+
+def replay(
+    learner: Learner, batch: Batch, histories: Indices, copies: int, seed: int, logarithmic: bool, curved: bool
+) -> Replayed:
+    """Lanes are ``copies`` of these ``histories`` of the batch, end to end. All copies meet the same random numbers."""
+    steps, lanes = len(batch.action), copies * len(histories)
+    started = learner.start(batch.seat, Streams(seed, np.tile(histories, copies)))
+    recorded = batch.action, batch.payoff, batch.match_over, batch.forgone, batch.others, batch.scored
+    current = tuple(lane_array((*each.shape[1:-1], lanes), each.dtype) for each in recorded)
+    feedback, complete = Feedback(*current[:-1]), np.logical_or(batch.seen.all(axis=1), learner.blind)
+    losses, running = np.zeros(lanes), lane_array(lanes, np.float64, logarithmic)
+    curvature = lane_array((curved * copies * (copies - 1) // 2, len(histories)))
     for step in range(steps):
-        for now, each in feeds:
-            now[...] = each[step]
-        _add_scores(started.forecast(), feedback.action, batch.scored[step], totals[0], likelihood)
-        if step % _FACTORS == _FACTORS - 1 or step == steps - 1:
-            totals[1] -= np.log(likelihood)
-            likelihood.fill(1)
+        _follow(started.forecast(), step, histories, recorded, current, logarithmic, running, curvature)
+        if logarithmic and (step % _FACTORS == _FACTORS - 1 or step == steps - 1):
+            losses -= np.log(running)
+            running.fill(1)
         if complete[step]:
             started.update(feedback)
         else:
-            started.update_lanes(feedback, np.tile(batch.seen[step], copies))
-    return totals
+            started.update_lanes(feedback, np.tile(batch.seen[step, histories], copies))
+    return Replayed((losses if logarithmic else running).reshape(copies, -1), curvature)
 
 
 @kernel
-def _add_scores(probabilities: Floats, chosen: Ints, scored: Mask, deviations: Doubles, likelihood: Doubles) -> None:
-    squares, forecasts = np.empty(chosen.size, np.float32), np.empty(chosen.size, np.float32)
+def _follow(
+    forecast: Floats,
+    step: int,
+    histories: Indices,
+    recorded: tuple[Any, ...],
+    current: tuple[Any, ...],
+    logarithmic: bool,
+    running: Doubles,
+    curvature: Floats,
+) -> None:
+    """Bring ``current`` to this step, and score the forecast that was made for it."""
+    _spread(recorded[0][step], histories, current[0])
+    _spread(recorded[1][step], histories, current[1])
+    _spread(recorded[2][step], histories, current[2])
+    for row in range(len(current[3])):
+        _spread(recorded[3][step, row], histories, current[3][row])
+    for row in range(len(current[4])):
+        _spread(recorded[4][step, row], histories, current[4][row])
+    _spread(recorded[5][step], histories, current[5])
+    _add_losses(forecast, current[0], current[5], logarithmic, running)
+    if curvature.size:
+        _add_curvature(forecast.reshape(len(forecast), -1, histories.size), current[5], logarithmic, curvature)
+
+
+@helper
+def _spread(by_history: Any, histories: Indices, by_lane: Any) -> None:
+    for lane in range(histories.size):
+        by_lane[lane] = by_history[np.uint64(histories[lane])]
+    filled = histories.size
+    while filled < by_lane.size:
+        rest = by_lane[filled:]
+        for pack in packs(min(filled, rest.size)):
+            rest[pack] = by_lane[pack]
+        filled *= 2
+
+
+@helper
+def _add_losses(forecast: Floats, chosen: Ints, scored: Mask, logarithmic: bool, running: Doubles) -> None:
     for lane in packs(chosen.size):
-        square, forecast, total = 0.0, 0.0, 0.0
-        for action in range(len(probabilities)):
-            probability, hit = probabilities[action, lane], chosen[lane] == action
-            square += (probability - hit) * (probability - hit)
-            forecast, total = where(hit, probability, forecast), total + abs(probability)
+        squares, of_choice, total = 1.0, 0.0, 0.0
+        for action in range(len(forecast)):
+            probability = forecast[action, lane]
+            squares += probability * probability
+            of_choice, total = where(chosen[lane] == action, probability, of_choice), total + abs(probability)
         # A forecast that is no distribution must not pass for a good one.
         valid = abs(total - 1) < 1e-3
-        squares[lane] = where(valid, square, np.nan)
-        forecasts[lane] = where(valid, larger(forecast, LOWEST_PROBABILITY), np.nan)
-    copies, people = deviations.shape
-    for copy in range(copies):
-        for person in range(people):
-            square_now, forecast_now = squares[copy * people + person], forecasts[copy * people + person]
-            deviations[copy, person] += square_now if scored[person] else 0.0
-            likelihood[copy, person] *= forecast_now if scored[person] else 1.0
+        if logarithmic:
+            running[lane] *= where(scored[lane], where(valid, larger(of_choice, LOWEST_PROBABILITY), np.nan), 1.0)
+        else:
+            running[lane] += where(scored[lane], where(valid, squares - 2 * of_choice, np.nan), 0.0)
+
+
+@helper
+def _add_curvature(forecast: Floats, scored: Mask, logarithmic: bool, curvature: Floats) -> None:
+    """For log loss this is Fisher's information, the sum over actions of dp dp / p. For the MSD it is 2 dp dp."""
+    actions, copies, histories = forecast.shape
+    changes, whole = np.empty((copies, actions, PACK), np.float32), next(packs(PACK))
+    for lane in packs(histories):
+        for action in range(actions):
+            first = forecast[action, 0, lane]
+            weight = 1 / (first + LOWEST_PROBABILITY) if logarithmic else 2.0
+            changes[0, action, whole] = where(scored[lane], weight, 0.0)
+            for copy in range(1, copies):
+                change = forecast[action, copy, lane] - first
+                changes[copy, action, whole] = where(abs(change) > 1e-12, change, 0.0)  # Subnormal products are slow.
+        pair = 0
+        for one in range(1, copies):
+            for other in range(1, one + 1):
+                total = curvature[pair, lane]
+                for action in range(actions):
+                    total += changes[0, action, whole] * changes[one, action, whole] * changes[other, action, whole]
+                curvature[pair, lane] = total
+                pair += 1

@@ -11,13 +11,14 @@ import numpy as np
 from baseline_learners import Batch, Learner
 from baseline_learners.core.parameters import Range, Scale
 from evaluation.data.dataset import Dataset
-from evaluation.scores.histories import Histories
+from evaluation.scores.histories import Histories, spans
 from evaluation.scores.targets import Target
+from limited_info_envs.core.checks import InputError, listed
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel
 
 POOLED = "all"
-Accuracy = Literal["search", "play-off", "final"]
+Accuracy = Literal["search", "play-off"]
 """How closely a score that needs simulation is worked out."""
 Groups = tuple[str, ...]
 """Who has parameters of their own in one fit. Several means a role each, fitted together because they meet."""
@@ -30,18 +31,19 @@ class Evaluation(TypedDict):
     decisions: Doubles
     log_likelihood: float
     """NaN unless the score is one."""
+    simulation_error: float
+    """The standard error that simulation adds to the mean over units."""
     forecasts: dict[str, Doubles]
     """The simulated shares (round, role, action) in each treatment, if the score simulates."""
 
 
-class Effort(NamedTuple):
-    """How long a search for the best parameters goes on."""
+class Measured(NamedTuple):
+    """Of several candidates for each of several cases."""
 
-    spread_out: int
-    population: int
-    generations: int
-    tolerance: float
-    refits: int
+    losses: Doubles
+    """(candidate, case). For log loss this is minus the log-likelihood."""
+    curvature: Doubles
+    """(case, candidate - 1, candidate - 1), if asked for: Gauss-Newton products of differences from the first."""
 
 
 @dataclass(frozen=True)
@@ -49,6 +51,9 @@ class Score(ABC):
     """One way to judge forecasts, bound to the choices of some independent units. Lower is better."""
 
     title: ClassVar[str]
+    exact: ClassVar[bool]
+    """Whether it is free of simulation noise, so that it has slopes and a curvature."""
+    is_likelihood: ClassVar[bool] = False
 
     units: Indices
     """Rising positions in `Dataset.units`."""
@@ -56,6 +61,10 @@ class Score(ABC):
     targets: Sequence[Target] = ()
     stand_ins: Mapping[str, Learner] = field(default_factory=dict)
     """By treatment, the learner that was prepared for its design, as trained agents are."""
+    hides_range: bool = False
+    """Whether a learner must do without the true range of payoffs, as people did."""
+    parts: Sequence[Groups] = ((POOLED,),)
+    """The fits that this score holds side by side, such as one a person. They share no decision."""
 
     @classmethod
     @abstractmethod
@@ -73,8 +82,14 @@ class Score(ABC):
         """What search ranges follow."""
 
     @abstractmethod
-    def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int, accuracy: Accuracy) -> Doubles:
-        """(candidate, unit), for a learner a group whose array parameters hold one number a candidate."""
+    def measure(
+        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
+    ) -> Measured:
+        """What a fit minimises. A case is one of ``parts``, and array parameters run over (candidate, case)."""
+
+    @abstractmethod
+    def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
+        """The score (candidate, unit), for a learner a group whose array parameters hold one number a candidate."""
 
     @abstractmethod
     def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
@@ -85,28 +100,60 @@ class Score(ABC):
         """Each unit's score under chance, and under any other yardstick."""
 
     @abstractmethod
-    def split(self, by: Literal["role", "person"]) -> Mapping[Groups, "Score"]:
-        """The separate fits that give each role, or each person, parameters of their own."""
-
-    @abstractmethod
-    def effort(self, parameters: int) -> Effort:
-        """What a search for this many parameters may spend."""
+    def split(self, by: Literal["role", "person"]) -> Sequence["Score"]:
+        """The scores whose `parts` give each role, or each person, parameters of their own."""
 
     @property
     def weights(self) -> Doubles:
         """How much each unit counts in a fit."""
         return np.ones(len(self.units))
 
-    @cached_property
+    @property
     def batches(self) -> list[Batch]:
-        return [batch for each in self.histories for batch in each.batches()]
+        return [batch for _, batch in self.parted_batches]
+
+    @cached_property
+    def parted_batches(self) -> list[tuple[Indices, Batch]]:
+        """Each batch, with the part of each of its histories."""
+        return [(each.part[members], batch) for each in self.histories for members, batch in each.batches()]
+
+    @property
+    def payoffs_seen(self) -> tuple[float, float] | None:
+        """The lowest and highest payoff that was recorded in these units."""
+        payoffs = np.concatenate([[], *(each.payoff[~np.isnan(each.payoff)] for each in self.histories)])
+        return (float(payoffs.min()), float(payoffs.max())) if payoffs.size else None
+
+    def informed(self, learner: Learner) -> Learner:
+        """``learner`` with what these units show about the range of payoffs, unless it may know the true one."""
+        return learner.assuming(self.payoffs_seen) if self.hides_range and not learner.assumed_range else learner
 
     def of_units(self, units: Indices) -> Self:
-        """The same score, holding nothing of the other units."""
-        rows = np.searchsorted(self.units, np.sort(units))
+        """The same score, holding nothing of the other units. A unit that is named twice counts twice."""
+        if not len(units := np.sort(units)) or not np.isin(units, self.units).all():
+            raise InputError(f"of_units() takes some of the units {listed(self.units.tolist())}; got {units}")
+        rows, distinct = np.searchsorted(self.units, units), len(set(units.tolist())) == len(units)
+        numbers, histories = units if distinct else np.arange(len(units)), []
+        for each in self.histories:
+            first, last = np.searchsorted(units, each.unit), np.searchsorted(units, each.unit, "right")
+            taken = each.take(np.repeat(np.arange(len(first)), last - first))
+            histories.append(replace(taken, unit=numbers[spans(first, last - first)]))
         targets = [replace(each, weights=each.weights[rows]) for each in self.targets]
-        histories = [each.scoring(np.isin(each.unit, units)) for each in self.histories]
-        return replace(self, units=self.units[rows], histories=histories, targets=[t for t in targets if t.weights.nnz])
+        return replace(self, units=numbers, histories=histories, targets=[each for each in targets if each.weights.nnz])
+
+    def of_part(self, part: int) -> Self:
+        if len(self.parts) == 1:
+            return self
+        histories = [each.take(np.flatnonzero(each.part == part)) for each in self.histories]
+        return self.on([replace(each, part=0 * each.part) for each in histories], [self.parts[part]])
+
+    def unit_by_unit(self) -> Self:
+        """With a part for each unit."""
+        histories = [replace(each, part=np.searchsorted(self.units, each.unit)) for each in self.histories]
+        return replace(self, histories=histories, parts=[self.parts[0]] * len(self.units))
+
+    def on(self, histories: list[Histories], parts: Sequence[Groups]) -> Self:
+        units = np.unique(np.concatenate([each.unit for each in histories]))
+        return replace(self, units=units, histories=histories, parts=parts)
 
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
         """The open parameters of ``learner`` that can move this score."""
@@ -117,4 +164,5 @@ def playing(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str) 
     """The treatment's stand-in, if any, with the parameters that ``learner`` was given or fitted."""
     if (stand_in := stand_ins.get(treatment)) is None:
         return learner
-    return stand_in.replace(**{name: learner.parameters[name] for name in learner.given & stand_in.declared.keys()})
+    fitted = {name: learner.parameters[name] for name in learner.given & stand_in.declared.keys()}
+    return stand_in.replace(**fitted).assuming(learner.assumed_range)

@@ -1,29 +1,31 @@
 """Step scores: the learner forecasts each decision from that person's own history so far."""
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
-from typing import ClassVar, Self
+from functools import cache, cached_property
+from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from baseline_learners import Batch, Learner
 from baseline_learners.core.parameters import Scale
 from evaluation.data.dataset import Dataset, in_natural_order
-from evaluation.scores.histories import Histories, histories_of
+from evaluation.scores.histories import histories_of, spans
 from evaluation.scores.replay import replay
-from evaluation.scores.score import Accuracy, Effort, Evaluation, Groups, Score, playing
+from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, playing
 from limited_info_envs import InputError
-from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel
+from limited_info_envs.core.packs import PACK
 
 _CHUNK_CELLS = 100_000
+_PEOPLE_A_JOB = 48
 
 
 class StepScore(Score):
-    row: ClassVar[int]
-    """Which of the sums of `replay` this is."""
+    exact = True
 
     @staticmethod
     @abstractmethod
@@ -46,52 +48,81 @@ class StepScore(Score):
     @property
     def scale(self) -> Scale:
         """From these units' recorded payoffs alone."""
-        payoffs = np.concatenate([batch.payoff[batch.seen] for batch in self.batches])
-        low, high = (float(payoffs.min()), float(payoffs.max())) if payoffs.size else (0, 1)
-        return replace(Scale.of([batch.seat for batch in self.batches]), low=low, high=high)
+        low, high = self.payoffs_seen or (0, 1)
+        return replace(Scale.of([each.seat for each in self.histories if len(each.unit)]), low=low, high=high)
 
-    def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int, accuracy: Accuracy = "final") -> Doubles:
+    def measure(
+        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
+    ) -> Measured:
+        losses, later = np.zeros((candidates, len(parts))), (candidates - 1) * curved
+        pairs = np.zeros((later * (later + 1) // 2, len(parts)))
+        for (owners, batch), weights in zip(self.parted_batches, self._history_weights, strict=True):
+            first = np.searchsorted(owners, parts)
+            counts = np.searchsorted(owners, parts, "right") - first
+            histories, cases = spans(first, counts), np.repeat(np.arange(len(parts)), counts)
+            player = playing(learners[0], self.stand_ins, batch.treatment)
+            for some, span in _chunks(candidates, len(cases), batch.seat.actions, curved):
+                case, history = cases[span], histories[span]
+                taken = player.take((some[:, None] * len(parts) + case).ravel())
+                found = replay(taken, batch, history, len(some), seed, self.is_likelihood, curved)
+                starts = np.flatnonzero(np.diff(case, prepend=-1))
+                losses[some[:, None], case[starts]] += np.add.reduceat(found.losses * weights[history], starts, axis=1)
+                pairs[:, case[starts]] += np.add.reduceat(found.curvature * weights[history], starts, axis=1)
+        return Measured(losses, pairs.T[:, _pair_numbers(later)])
+
+    def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
         totals = np.zeros((candidates, len(self.units)))
         for batch in self.batches:
-            people, player = len(batch.unit), playing(learners[0], self.stand_ins, batch.treatment)
-            together = max(_CHUNK_CELLS // ((batch.seat.actions + 4) * people), 1)
-            for some in np.array_split(np.arange(candidates), -(-candidates // together)):
-                by_person = replay(player.take(np.repeat(some, people)), batch, len(some), seed)
-                totals[some] += self._summed(batch, by_person[self.row])
+            histories, player = np.arange(len(batch.unit)), playing(learners[0], self.stand_ins, batch.treatment)
+            for some, span in _chunks(candidates, len(histories), batch.seat.actions, False):
+                taken = player.take(np.repeat(some, len(histories[span])))
+                found = replay(taken, batch, histories[span], len(some), seed, self.is_likelihood, False)
+                totals[some] += self._summed(batch, found.losses, span)
         return totals / self.decisions
 
     def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
         if np.isnan(by_unit := self.by_unit(learners, 1, seed)[0]).any():
-            raise InputError(
-                f"{type(learners[0]).__name__}.probabilities() must be at least 0 and sum to 1 in every lane"
-            )
-        return Evaluation(by_unit=by_unit, decisions=self.decisions, log_likelihood=np.nan, forecasts={})
+            name = type(learners[0]).__name__
+            raise InputError(f"{name}.probabilities() must be at least 0 and sum to 1 in every lane")
+        likelihood = -float(by_unit @ self.decisions) if self.is_likelihood else np.nan
+        return Evaluation(
+            by_unit=by_unit, decisions=self.decisions, log_likelihood=likelihood, simulation_error=0, forecasts={}
+        )
 
     def references(self) -> dict[str, Doubles]:
         totals = [self._summed(each, each.scored.sum(axis=0) * self.chance(each.seat.actions)) for each in self.batches]
         return {"chance": sum(totals) / self.decisions}
 
-    def split(self, by: str) -> Mapping[Groups, Score]:
+    def split(self, by: str) -> Sequence[Score]:
         if by == "role":
             roles = np.unique(np.concatenate([each.role[each.scored] for each in self.histories]))
-            return {(f"role {r}",): self._on([h.scoring(decisions=h.role == r) for h in self.histories]) for r in roles}
-        people = in_natural_order({str(name) for each in self.histories for name in each.person})
-        return {(name,): self._on([each.scoring(each.person == name) for each in self.histories]) for name in people}
+            return [self.on([each.scoring(each.role == r) for each in self.histories], [(f"role {r}",)]) for r in roles]
+        people, scores = in_natural_order({str(name) for each in self.histories for name in each.person}), []
+        numbered = [
+            replace(each, part=pd.Index(people).get_indexer_for(pd.Index(each.person))) for each in self.histories
+        ]
+        for first in range(0, len(people), _PEOPLE_A_JOB):
+            some = [
+                each.take(np.flatnonzero(each.part // _PEOPLE_A_JOB == first // _PEOPLE_A_JOB)) for each in numbered
+            ]
+            parts = [(name,) for name in people[first : first + _PEOPLE_A_JOB]]
+            scores.append(self.on([replace(each, part=each.part - first) for each in some], parts))
+        return scores
 
-    def effort(self, parameters: int) -> Effort:
-        return Effort(2 ** min(5 + parameters, 10), 8 + 6 * parameters, 40 + 12 * parameters, 2e-6, 15 * parameters)
+    @cached_property
+    def _history_weights(self) -> list[Doubles]:
+        """They average 1 over decisions, so that a difference of 1 in the sum is about as telling under any score."""
+        by_unit = self.weights / self.decisions * (self.decisions.sum() / self.weights.sum())
+        return [by_unit[np.searchsorted(self.units, batch.unit)] for batch in self.batches]
 
-    def _on(self, histories: list[Histories]) -> Self:
-        return replace(self, units=np.unique(np.concatenate([each.unit for each in histories])), histories=histories)
-
-    def _summed(self, batch: Batch, by_person: Doubles) -> Doubles:
-        totals = np.zeros((*by_person.shape[:-1], len(self.units)))
-        np.add.at(totals.T, np.searchsorted(self.units, batch.unit), by_person.T)
+    def _summed(self, batch: Batch, by_history: Doubles, span: slice = slice(None)) -> Doubles:
+        totals = np.zeros((*by_history.shape[:-1], len(self.units)))
+        np.add.at(totals.T, np.searchsorted(self.units, batch.unit[span]), by_history.T)
         return totals
 
 
 class StepMSD(StepScore):
-    title, row = "step MSD", 0
+    title = "step MSD"
 
     @staticmethod
     def chance(actions: int) -> float:
@@ -99,7 +130,7 @@ class StepMSD(StepScore):
 
 
 class LogLoss(StepScore):
-    title, row = "log loss", 1
+    title, is_likelihood = "log loss", True
 
     @staticmethod
     def chance(actions: int) -> float:
@@ -110,6 +141,21 @@ class LogLoss(StepScore):
         """Every decision counts alike, which makes a fit one of maximum likelihood."""
         return self.decisions
 
-    def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
-        found = super().evaluate(learners, seed)
-        return {**found, "log_likelihood": -float(found["by_unit"] @ self.decisions)}
+
+def _chunks(candidates: int, histories: int, actions: int, together: bool) -> Iterator[tuple[Indices, slice]]:
+    """Some candidates and some histories at a time, as many as fit the cache. Differences need all ``together``."""
+    lanes = _CHUNK_CELLS // (actions + 4)
+    copies = candidates if together else min(max(lanes // max(histories, 1), 1), candidates)
+    width = -(-histories // (-(-histories * copies // max(lanes, PACK * copies)) or 1) // PACK) * PACK or 1
+    for first in range(0, candidates, copies):
+        for start in range(0, histories, width):
+            yield np.arange(first, min(first + copies, candidates)), slice(start, start + width)
+
+
+@cache
+def _pair_numbers(size: int) -> Indices:
+    """Where each entry of a symmetric matrix lies in a list of its lower triangle."""
+    row, column = np.indices((size, size))
+    high, low = np.maximum(row, column), np.minimum(row, column)
+    numbers: Indices = high * (high + 1) // 2 + low
+    return numbers

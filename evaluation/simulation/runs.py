@@ -151,15 +151,19 @@ def learners_by_seat(design: Design, learners: LearnerLike | Sequence[LearnerLik
     return by_place(design, [make_learner(learner).prepared_for(design) for learner in as_list(learners)])
 
 
-def count_candidates(design: Design, seats: Sequence[Learner], candidates: int, runs: int, seed: int) -> Counts:
+def count_candidates(
+    design: Design, seats: Sequence[Learner], candidates: int, runs: int, seed: int, replicates: bool = False
+) -> Counts:
     """Counts (candidate, match, round, role, action) for a learner a seat, with parameters by candidate.
 
-    All candidates meet the same random numbers, so that differences between them are not luck.
+    All candidates meet the same random numbers, so that differences between them are not luck. ``replicates`` each
+    meet their own.
     """
     counts, lanes = _empty_counts(design, candidates), candidates * runs
     chunk = chunk_size(design, lanes)
     for first in range(0, lanes, chunk):
         candidate, run = np.divmod(np.arange(first, min(first + chunk, lanes)), runs)
+        run += replicates * candidate * runs
         _play(design, {seat: each.take(candidate) for seat, each in enumerate(seats)}, seed, run, candidate, counts)
     return counts
 

@@ -72,13 +72,19 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
         if (match := _CALL.fullmatch(text)) is not None:
             call = ast.parse(f"call{match[2] or '()'}", mode="eval").body
             if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
-                values = {str(each.arg): each.value for each in call.keywords}
-                return match[1], {
-                    k: v.id if isinstance(v, ast.Name) else ast.literal_eval(v) for k, v in values.items()
-                }
+                return match[1], {str(each.arg): _value(each.value) for each in call.keywords}
     except (SyntaxError, ValueError, TypeError):
         pass
     raise InputError(f"expected a name, or a name with settings such as 'serial_cost(rounds=50)'; got {text!r}")
+
+
+def _value(node: ast.expr) -> Any:
+    word = ast.unparse(node).replace(" - ", "-")
+    return (
+        word
+        if not isinstance(node, ast.Constant) and re.fullmatch(r"[A-Za-z_][\w-]*", word)
+        else ast.literal_eval(node)
+    )
 
 
 def whole_number(name: str, given: object, low: int, high: float = math.inf) -> int:

@@ -10,6 +10,8 @@ from limited_info_envs.core.compiled import Floats, Ints, Mask
 FeedbackLevel = Literal["own", "forgone", "full"]
 FEEDBACK_LEVELS: tuple[FeedbackLevel, ...] = get_args(FeedbackLevel)
 
+_LONG, _HIGH = 2_000, 50
+
 
 def provides(given: FeedbackLevel, needed: FeedbackLevel) -> bool:
     """Whether feedback at the ``given`` level includes everything at the ``needed`` one."""
@@ -37,6 +39,8 @@ class Seat:
     payoff_table
         Its own payoffs, indexed by its own action and then the other player's. This is given only under full feedback,
         in a game of two players with one payoff type.
+    decisions
+        About how many decisions an episode holds over all its matches. It only sets the precision of arithmetic.
 
     Examples
     --------
@@ -53,6 +57,14 @@ class Seat:
     feedback: FeedbackLevel = "own"
     others: tuple[int, ...] = ()
     payoff_table: tuple[tuple[float, ...], ...] | None = None
+    decisions: int = 0
+
+    @property
+    def float_type(self) -> type[np.floating]:
+        """That of a learner's state. Single precision would lose what a round adds to a long sum or a high level."""
+        low, high = self.payoff_range
+        is_long, is_high = max(self.decisions, self.rounds) > _LONG, max(-low, high) > _HIGH * (high - low)
+        return np.float64 if is_long or is_high else np.float32
 
 
 @dataclass(slots=True)

@@ -10,8 +10,8 @@ Here ``lane`` stands for `PACK` neighbouring lanes, like a slice, and indexing a
 *pack* of numbers that lives in registers. Left to itself LLVM vectorises only innermost loops, so ``total`` would go
 through memory once an action, at about half the speed.
 
-Packs hold float32, int32, uint32 or booleans. They have arithmetic, comparisons, bit operators, ``abs`` and the
-functions below. A plain number takes the pack's type, so nothing is widened. Arrays must be C-contiguous.
+Packs hold float64, float32, int32, uint32 or booleans. They have arithmetic, comparisons, bit operators, ``abs`` and
+the functions below. A plain number takes the pack's type, so nothing is widened. Arrays must be C-contiguous.
 
 Under ``NUMBA_DISABLE_JIT=1`` the functions below run as they are written, and a kernel is ordinary NumPy.
 """
@@ -79,7 +79,8 @@ class _Pack(types.Type):
         super().__init__(f"pack of {dtype}")
 
     def can_convert_from(self, context: Any, other: Any) -> Any:
-        return Conversion.safe if isinstance(other, types.Number | types.Boolean) else None
+        widens = (self, other) == (_DOUBLE, _FLOAT)
+        return Conversion.safe if widens or isinstance(other, types.Number | types.Boolean) else None
 
     def unify(self, context: Any, other: Any) -> Any:
         return self if self.can_convert_from(context, other) else None
@@ -96,6 +97,8 @@ class _Packs(types.SimpleIteratorType):
 _LANES = _Lanes("lanes of a pack")
 _PACKS = _Packs("packs of lanes", _LANES)
 _FLOAT, _INT, _WORD, _MASK = (_Pack(dtype) for dtype in (types.float32, types.int32, types.uint32, types.boolean))
+_DOUBLE = _Pack(types.float64)
+_REAL = (_DOUBLE, _FLOAT)
 
 
 @register_model(_Pack)
@@ -154,7 +157,7 @@ def _index_for(array: Any, index: Any) -> Any:
     fits = (
         isinstance(array, types.Array) and array.layout == "C" and parts[-1:] == [_LANES] and len(parts) == array.ndim
     )
-    return _INDICES[array.ndim - 1] if fits and _Pack(array.dtype) in (_FLOAT, _INT, _WORD, _MASK) else None
+    return _INDICES[array.ndim - 1] if fits and _Pack(array.dtype) in (*_REAL, _INT, _WORD, _MASK) else None
 
 
 def _type_load(array: Any, index: Any) -> Any:
@@ -220,9 +223,11 @@ def _broadcast(context: Any, builder: Any, source: Any, pack: _Pack, value: Any)
 @lower_cast(_Pack, _Pack)
 def _convert(context: Any, builder: Any, source: _Pack, pack: _Pack, value: Any) -> Any:
     vector = context.get_value_type(pack)
-    if pack == _FLOAT:
+    if pack in _REAL and source in _REAL:
+        return (builder.fpext if pack == _DOUBLE else builder.fptrunc)(value, vector)
+    if pack in _REAL:
         return (builder.sitofp if source == _INT else builder.uitofp)(value, vector)
-    if source == _FLOAT:
+    if source in _REAL:
         return builder.fptosi(value, vector)
     return builder.zext(value, vector) if source == _MASK else value
 
@@ -250,7 +255,7 @@ def _any(context: Any, builder: Any, source: _Pack, result: Any, value: Any) -> 
 
 
 def _negate(context: Any, builder: Any, source: _Pack, pack: _Pack, value: Any) -> Any:
-    return builder.fneg(value) if pack == _FLOAT else builder.sub(value.type(None), value)
+    return builder.fneg(value) if pack in _REAL else builder.sub(value.type(None), value)
 
 
 def _invert(context: Any, builder: Any, source: _Pack, pack: _Pack, value: Any) -> Any:
@@ -258,13 +263,13 @@ def _invert(context: Any, builder: Any, source: _Pack, pack: _Pack, value: Any) 
 
 
 def _absolute(context: Any, builder: Any, source: _Pack, pack: _Pack, value: Any) -> Any:
-    if pack != _FLOAT:
+    if pack not in _REAL:
         return _choose_by(">")(builder, pack, value, _negate(context, builder, source, pack, value))
-    declared = cgutils.get_or_insert_function(builder.module, ir.FunctionType(value.type, [value.type]), _ABSOLUTE)
+    name = f"llvm.fabs.v{PACK}f{pack.dtype.bitwidth}"
+    declared = cgutils.get_or_insert_function(builder.module, ir.FunctionType(value.type, [value.type]), name)
     return builder.call(declared, [value])
 
 
-_ABSOLUTE = f"llvm.fabs.v{PACK}f32"
 _unary(as_float, _FLOAT, _cast)
 _unary(as_int, _INT, _cast)
 _unary(as_word, _WORD, _cast)
@@ -280,12 +285,12 @@ _unary(abs, None, _absolute)
 
 
 def _common(*operands: Any, at_least: _Pack = _MASK) -> _Pack:
-    """The first of float32, uint32, int32 and boolean that any operand calls for."""
+    """The first of float64, float32, uint32, int32 and boolean that any operand calls for."""
     wanted = [
         _FLOAT if isinstance(each, types.Float) else _INT if isinstance(each, types.Integer) else each
         for each in operands
     ]
-    return next(pack for pack in (_FLOAT, _WORD, _INT, _MASK) if pack in (*wanted, at_least))
+    return next(pack for pack in (*_REAL, _WORD, _INT, _MASK) if pack in (*wanted, at_least))
 
 
 def _binary(functions: list[Any], generate: Callable[..., Any], at_least: _Pack = _MASK, result: Any = None) -> None:
@@ -304,12 +309,12 @@ def _binary(functions: list[Any], generate: Callable[..., Any], at_least: _Pack 
 
 
 def _instruction(for_floats: str, for_ints: str, for_words: str = "") -> Callable[..., Any]:
-    names = {_FLOAT: for_floats, _INT: for_ints, _WORD: for_words or for_ints, _MASK: for_ints}
+    names = {_DOUBLE: for_floats, _FLOAT: for_floats, _INT: for_ints, _WORD: for_words or for_ints, _MASK: for_ints}
     return lambda builder, pack, first, second: getattr(builder, names[pack])(first, second)
 
 
 def _compare(symbol: str) -> Callable[..., Any]:
-    names = {_FLOAT: "fcmp_unordered" if symbol == "!=" else "fcmp_ordered", _INT: "icmp_signed"}
+    names = {**dict.fromkeys(_REAL, "fcmp_unordered" if symbol == "!=" else "fcmp_ordered"), _INT: "icmp_signed"}
     return lambda builder, pack, first, second: getattr(builder, names.get(pack, "icmp_unsigned"))(
         symbol, first, second
     )
@@ -317,7 +322,7 @@ def _compare(symbol: str) -> Callable[..., Any]:
 
 def _choose_by(symbol: str) -> Callable[..., Any]:
     def generate(builder: Any, pack: _Pack, first: Any, second: Any) -> Any:
-        flags = ("nnan", "nsz") if pack == _FLOAT else ()  # Without them this is two instructions.
+        flags = ("nnan", "nsz") if pack in _REAL else ()  # Without them this is two instructions.
         return builder.select(_compare(symbol)(builder, pack, first, second), first, second, flags=flags)
 
     return generate

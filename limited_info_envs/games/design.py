@@ -90,6 +90,7 @@ class Design:
             rounds=self.protocol.rounds,
             ordered=game.ordered,
             feedback=self.protocol.feedback,
+            decisions=round(self.protocol.expected_rounds),
         )
         if seat.feedback != "full":
             return seat

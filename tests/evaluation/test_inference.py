@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 import pytest
+from evaluation.fitting.bootstrap import resample_counts
 from scipy import stats
 
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Inertia, PayoffAssessment, Reinforcement
 from evaluation import benchmark, fit, read_choices, simulate_choices
-from evaluation.fitting.bootstrap import resample_counts
 from limited_info_envs.solutions import pure_equilibria
 
 ENV = lie.chicken(rounds=20)

@@ -1,7 +1,7 @@
 """Q-learning without states."""
 
 from baseline_learners.core.choice.best_reply import BestReplyLearner
-from baseline_learners.core.parameters import Value, error_parameter, parameter
+from baseline_learners.core.parameters import Range, Value, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
 from limited_info_envs.core.compiled import Floats, Ints, kernel
 from limited_info_envs.core.feedback import Feedback
@@ -43,7 +43,8 @@ class QLearning(BestReplyLearner):
     name = "q-learning"
     source = "after Watkins"
 
-    rate: Value = parameter(0.1, 0, 1)
+    # At smaller rates rounding decides which values tie, and a search would fit that and not the rule.
+    rate: Value = parameter(0.1, 0, 1, search=Range(0.01, 1))
     epsilon: Value = error_parameter(0.1)
     optimism: Value = parameter(1, 0, 1)
 

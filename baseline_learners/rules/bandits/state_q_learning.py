@@ -3,7 +3,7 @@
 import numpy as np
 
 from baseline_learners.core.learner import too_many_cells
-from baseline_learners.core.parameters import Value, count_parameter, parameter
+from baseline_learners.core.parameters import Range, Value, count_parameter, parameter
 from baseline_learners.core.scaling import scaled
 from baseline_learners.rules.bandits.q_learning import QLearning
 from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel, lane_array
@@ -53,7 +53,7 @@ class StateQLearning(QLearning):
 
     name = "state-q-learning"
 
-    discount: Value = parameter(0.5, 0, 0.999)
+    discount: Value = parameter(0.5, 0, 0.999, search=Range(0, 0.99))
     levels: int = count_parameter(4, 1, 1000)
 
     def objection(self, seat: Seat) -> str | None:

@@ -3,11 +3,10 @@
 from abc import abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
-import numpy as np
-
 from baseline_learners.core.choice.logit import LogitLearner
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.parameters import Range, Value, action_parameter, parameter, precision_parameter
+from baseline_learners.core.parameters import Range, Value, parameter, precision_parameter, prior_parameter
+from baseline_learners.core.state import by_action
 from limited_info_envs.core.compiled import TINY, Floats, Ints, helper, kernel
 from limited_info_envs.core.feedback import Feedback, FeedbackLevel
 from limited_info_envs.core.packs import packs, where
@@ -25,7 +24,7 @@ class AttractionRule(Learner):
 
     needs: ClassVar[FeedbackLevel] = "forgone"
 
-    prior: tuple[float, ...] = action_parameter()
+    prior: tuple[float, ...] = prior_parameter()
 
     @abstractmethod
     def weights(self) -> Weights:
@@ -33,7 +32,7 @@ class AttractionRule(Learner):
 
     def reset(self) -> None:
         self._phi, self._delta, self._rho, self.observations = (self.per_lane(each) for each in self.weights())
-        self.attractions = self.per_action(np.reshape(self.prior or 0, (-1, 1)))
+        self.attractions = by_action(self, self.prior)
 
     def update(self, feedback: Feedback) -> None:
         gains = feedback.payoff[None] if self.needs == "own" else feedback.forgone

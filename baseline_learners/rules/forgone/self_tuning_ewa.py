@@ -4,7 +4,8 @@ import numpy as np
 
 from baseline_learners.core.choice.logit import LogitLearner
 from baseline_learners.core.choice.mixed import of_action
-from baseline_learners.core.parameters import Value, action_parameter, option, precision_parameter
+from baseline_learners.core.parameters import Value, option, precision_parameter, prior_parameter
+from baseline_learners.core.state import by_action
 from baseline_learners.rules.forgone.ewa import gain_experience
 from limited_info_envs.core.compiled import TINY, Floats, Ints, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback
@@ -57,13 +58,13 @@ class SelfTuningEWA(LogitLearner):
     needs = "full"
 
     precision: Value = precision_parameter(1)
-    prior: tuple[float, ...] = action_parameter()
+    prior: tuple[float, ...] = prior_parameter()
     ignored: str = option("lowest", "zero")
 
     def reset(self) -> None:
-        self.attractions = self.per_action(np.reshape(self.prior or 0, (-1, 1)))
+        self.attractions = by_action(self, self.prior)
         self.experience, self.rounds = self.per_lane(1), self.per_lane()
-        self.frequencies = lane_array((sum(self.seat.others), self.lanes))
+        self.frequencies = lane_array((sum(self.seat.others), self.lanes), self.seat.float_type)
         self._floor = min(float(self.seat.payoff_range[0]), 0.0) if self.ignored == "lowest" else 0.0
 
     def update(self, feedback: Feedback) -> None:

@@ -56,7 +56,7 @@ class RegretMatching(MixedLearner):
 
     def reset(self) -> None:
         super().reset()
-        self.sums = lane_array((self.seat.actions, self.seat.actions, self.lanes))
+        self.sums = lane_array((self.seat.actions, self.seat.actions, self.lanes), self.seat.float_type)
         """[j, k]: the sum of y p_k / p_j over the rounds in which j was played."""
         self.rounds = self.per_lane()
 

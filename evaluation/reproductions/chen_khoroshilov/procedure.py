@@ -6,9 +6,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from evaluation.fitting.grid import best_points, grid_jobs, on_grid
+from evaluation.fitting.grid import search_grid
 from evaluation.fitting.objective import Objective
-from evaluation.jobs.workers import run_jobs
 from evaluation.reproductions.chen_khoroshilov.settings import Settings
 from evaluation.reproductions.chen_khoroshilov.study import CASE, SYMBOLS, Case
 from evaluation.reproductions.chen_khoroshilov.subjects import Subjects
@@ -27,10 +26,9 @@ class Estimates(NamedTuple):
 def calibrate(case: Case, score: Score, settings: Settings) -> dict[str, float]:
     """The point of the paper's grid with the least mean MSD, by symbol."""
     learner, axes = case.on_grid()
-    jobs = grid_jobs(on_grid(Objective.of(score, learner), axes), axes, 0, settings.seed)
-    results = run_jobs(jobs, settings.workers, f"{case!s:<32}" * settings.progress, "threads")
-    best = dict(zip(axes, best_points(list(results))[:, 0].tolist(), strict=True))
-    return {symbol: best[name] for symbol, name in case.names.items()}
+    objective, title = Objective.of(score, learner, settings.seed), f"{case!s:<32}" * settings.progress
+    (best,) = search_grid(objective, axes, False, 0, settings.seed, settings.workers, title)[1]
+    return {symbol: best["values"][0, name] for symbol, name in case.names.items()}
 
 
 def estimate(subjects: Subjects, settings: Settings) -> Estimates:
