@@ -40,7 +40,7 @@ def _profiles_by_row(choices: pd.DataFrame) -> Profiles:
     meeting, seat = np.arange(len(choices)), choices["role"].to_numpy()
     actions = np.empty((2, len(choices)), np.int32)
     actions[seat, meeting], actions[1 - seat, meeting] = choices["action"], choices[PARTNER_ACTION]
-    return Profiles(np.maximum(actions, 0), meeting, seat, (actions >= 0).all(axis=0))
+    return Profiles(np.maximum(actions, 0), meeting, seat, actions.min(axis=0) >= 0)
 
 
 def computed_payoffs(choices: pd.DataFrame, game: Game) -> Doubles:

@@ -66,7 +66,7 @@ def fetch(study: str) -> list[Path]:
 def _cause(error: Exception) -> str:
     if not isinstance(error, requests.RequestException):
         return "a download did not match its hash" if isinstance(error, ValueError) else f"saving failed ({error})"
-    address = error.request.url if error.request else "the server"
+    address = str(error.request.url) if error.request else "the server"
     if isinstance(error, requests.HTTPError) and error.response is not None:
         return f"{address} answered {error.response.status_code} {error.response.reason}"
     causes = {

@@ -98,7 +98,7 @@ def _line_numbers(table: pd.DataFrame, separator: str, first_line: int, quoted: 
         if any(counts):
             breaks += np.take(counts, codes)
             swallowing |= np.take([_holds_rows(str(cell), separator, before, after) for cell in found], codes)
-    lines = first_line + np.arange(len(table)) + breaks.cumsum() - breaks
+    lines: Indices = first_line + np.arange(len(table)) + breaks.cumsum() - breaks
     if swallowing.any():
         start, length = lines[swallowing][0], breaks[swallowing][0]
         raise InputError(f"a quote on line {start} swallows the rows down to line {start + length}. {_QUOTE_ADVICE}")

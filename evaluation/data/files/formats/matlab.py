@@ -22,7 +22,7 @@ _TAG, _CONTENT, _COMPRESSED = 128, 136, 15
 def read_matlab(path: Path, wanted: Collection[str], chosen: str | None) -> Cells:
     """Columns are vectors: the file's own variables, the fields of a struct, or those of each struct in an array."""
     with parsing("a MATLAB file"), path.open("rb") as file:
-        version = matlab.matfile_version(file)[0]
+        version = matlab.matfile_version(path)[0]
         if version == 2:
             raise InputError(f"files saved with -v7.3 cannot be read. {_ADVICE}")
         if version == 1:
@@ -59,7 +59,7 @@ def _columns(struct: Mapping[str, Any], wanted: Collection[str]) -> dict[str, An
     if len(shape) > 1 or len({*used.values()}) > 1:
         raise InputError(f"the columns must be vectors of one length; their shapes are {used}. {_ADVICE}")
     return {
-        name: np.broadcast_to(value if value.size else None, shape)
+        name: np.broadcast_to(value if value.size else np.array(None), shape)
         for name, value in fields.items()
         if value.shape == shape or value.size <= 1
     }

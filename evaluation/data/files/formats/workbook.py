@@ -15,6 +15,7 @@ from evaluation.data.files.columns import HEADER_LINES, header_score, is_wanted
 from evaluation.data.files.formats.limits import check_bytes, check_shape, parsing
 from evaluation.data.files.formats.tables import Cells, best_table, numbered_rows
 from limited_info_envs import InputError
+from limited_info_envs.core.compiled import Mask
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 
@@ -67,23 +68,26 @@ def _cells(sheet: CalamineSheet) -> pd.DataFrame:
 
 def _check_formulas(path: Path, sheet: str, table: pd.DataFrame, wanted: Collection[str]) -> None:
     """Programs that write formulas do not work them out. They save no value, or 0 for all."""
-    doubtful = {}
+    doubtful: dict[int, Mask] = {}
     for position, (name, column) in enumerate(table.items()):
         if is_wanted(name, wanted):
-            unsaved = column.isna() | (column.dropna() == 0).all()
+            unsaved = column.isna() | bool((column.dropna() == 0).all())
             doubtful |= {position: unsaved.to_numpy()} if unsaved.any() else {}
     if not doubtful:
         return
     # openpyxl warns about styles that it skips.
-    with parsing("an Excel workbook"), warnings.catch_warnings(action="ignore", category=UserWarning):
-        with closing(openpyxl.load_workbook(path, read_only=True)) as book:
-            rows = book[sheet].iter_rows(int(table.index[0]), int(table.index[-1]), max_col=table.shape[1])
-            found = [
-                row[position].coordinate
-                for number, row in enumerate(rows)
-                for position, unsaved in doubtful.items()
-                if unsaved[number] and row[position].data_type == "f"
-            ]
+    with (
+        parsing("an Excel workbook"),
+        warnings.catch_warnings(action="ignore", category=UserWarning),
+        closing(openpyxl.load_workbook(path, read_only=True)) as book,
+    ):
+        rows = book[sheet].iter_rows(int(table.index[0]), int(table.index[-1]), max_col=table.shape[1])
+        found = [
+            row[position].coordinate
+            for number, row in enumerate(rows)
+            for position, unsaved in doubtful.items()
+            if unsaved[number] and row[position].data_type == "f"
+        ]
     if found:
         raise InputError(
             f"{len(found):,} cells, first {found[0]}, hold formulas with no saved value. Open the workbook in a "

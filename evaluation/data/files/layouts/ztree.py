@@ -46,7 +46,8 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
     action, chosen = column_key(named.get("action", "")), table or "subjects"
     headers: dict[tuple[str, str], _Header] = {}
     tables: dict[str, None] = {}
-    fields, rows = {}, {}
+    fields: dict[str, None] = {}
+    rows: dict[int, dict[str, str]] = {}
     number = last_short = 0
     for number, cells in enumerate(lines, start=1):
         if len(cells) < 4 or not (stamp := _STAMP.search(cells[0])):

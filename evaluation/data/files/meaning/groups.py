@@ -16,7 +16,7 @@ _BOTH = ("action", PARTNER_ACTION)
 _ALONE = "If each person played against a program, say --columns group=subject."
 
 
-def read_groups(table: pd.DataFrame, choices: pd.DataFrame, met_others: bool, log: Log) -> Column | None:
+def read_groups(table: pd.DataFrame, choices: pd.DataFrame, met_others: bool, log: Log) -> "Column | None":
     """None where people ``met_others`` in their session, but the file does not show whom."""
     if "partner" in table:
         return _pairs_by_name(choices["subject"], table["partner"])
@@ -64,7 +64,7 @@ def _pairs_by_name(subjects: Column, written: Column) -> Column:
     return cells.names(pd.Series(first, subjects.index, name="group"))
 
 
-def _pairs_by_play(table: pd.DataFrame, choices: pd.DataFrame) -> Column | None:
+def _pairs_by_play(table: pd.DataFrame, choices: pd.DataFrame) -> "Column | None":
     """Fixed pairs, if everyone has a mirror image. Among people who played alike, it does not matter who is whose."""
     rows = choices[[*_MATCH, "subject", "round"]].reset_index(drop=True)
     own, other = (cells.each_distinct(table[name], lambda cell: str(label_key(cell))).array for name in _BOTH)
@@ -79,5 +79,5 @@ def _pairs_by_play(table: pd.DataFrame, choices: pd.DataFrame) -> Column | None:
     pairs = people.groupby([*_MATCH, "play", "turn"], observed=True)
     if (pairs.size() != 2).any():
         return None
-    first = pairs["subject"].transform("first").to_numpy()
-    return cells.names(pd.Series(first[by_person.ngroup()], choices.index, name="group"))
+    leader = pairs["subject"].transform("first").to_numpy()
+    return cells.names(pd.Series(leader[by_person.ngroup()], choices.index, name="group"))
