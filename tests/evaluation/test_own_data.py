@@ -30,6 +30,7 @@ def csv(table, **options):
 SAVINGS = {
     "semicolons and decimal commas": lambda table: csv(table, sep=";", decimal=","),
     "tabs": lambda table: csv(table, sep="\t"),
+    "UTF-16": lambda table: csv(table).encode("utf-16"),
     "from Excel": lambda table: "\ufeff" + csv(table, lineterminator="\r\n") + ",,,,,,\r\n",
     "a title": lambda table: "Session notes, 3 March\n\n" + csv(table),
     "empty rows": lambda table: csv(table).replace("\n", "\n\n"),
@@ -79,7 +80,6 @@ def edited(table, column, value):
     [
         (lambda table: "", "is empty"),
         (lambda table: csv(table[:0]), "no row holds a decision"),
-        (lambda table: csv(table).encode("utf-16"), "not UTF-8"),
         (lambda table: csv(table.rename(columns={"action": "choice"})), "no column named 'action'.*'choice'"),
         (lambda table: csv(table.assign(Payoff=1)), "more than one column named 'payoff'"),
         (lambda table: edited(table, "action", 12), "line 5: action must be a whole number from 0 to 11.*got '12'"),
@@ -107,5 +107,5 @@ def test_a_formula_error_in_a_workbook_is_no_missing_payoff(table, tmp_path):
     table.assign(payoff=table["payoff"].astype(object).mask(table.index == 3, "#DIV/0!")).to_excel(
         tmp_path / "mine.xlsx", index=False
     )
-    with pytest.raises(lie.InputError, match=r"row 5: payoff .*#ERROR"):
+    with pytest.raises(lie.InputError, match=r"row 5: payoff .*#DIV/0!"):
         evaluation.read_choices(tmp_path / "mine.xlsx", ENV)

@@ -71,7 +71,7 @@ def _parsed(body: str, separator: str, columns: int, first_line: int) -> pd.Data
             sep=separator,
             header=None,
             names=range(columns + 1),
-            dtype="category",
+            dtype=object,  # For categories, pandas would read 1.050 as 1.05 and 007 as 7.
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
