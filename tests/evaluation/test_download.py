@@ -1,6 +1,7 @@
 import gc
 import hashlib
 import re
+import socket
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
@@ -56,8 +57,19 @@ def test_a_file_is_fetched_once(served):
 def test_without_a_copy_the_message_says_what_to_put_where(served, tmp_path):
     with pytest.raises(download.DataUnavailableError) as raised:
         download.fetch("toy")
-    for part in (str(tmp_path / "data/toy/raw/toy.csv"), "http://127.0.0.1", download.FOLDER_VARIABLE):
+    for part in (str(tmp_path / "data/toy/raw/toy.csv"), "toy.csv answered 404", download.FOLDER_VARIABLE):
         assert part in str(raised.value)
+
+
+def test_the_message_tells_a_server_that_is_down_from_a_missing_file(served, tmp_path):
+    entry = download.manifest("toy")[0]
+    with socket.socket() as silent:
+        silent.bind(("127.0.0.1", 0))
+        entry["url"] = f"http://127.0.0.1:{silent.getsockname()[1]}/toy.csv"
+        with pytest.raises(download.DataUnavailableError, match=f"no connection to {entry['url']}"):
+            download.fetch("toy")
+    (tmp_path / "data/toy/raw/toy.csv").write_bytes(CONTENT)
+    assert download.fetch("toy")[0].read_bytes() == CONTENT
 
 
 def test_a_changed_file_is_not_kept(served, tmp_path):

@@ -18,7 +18,7 @@ _EXAMPLE = 'two payoffs, the row player\'s first, such as "3, 0" in quotes or 3/
 def read_payoff_table(path: Path) -> tuple[list[list[Pair]], list[list[str]] | None]:
     """The pairs, and each player's names for its actions if the first row and the first column give them."""
     with opened(path):
-        lines = [line for line in read_text(path).split("\n") if line.strip(' ,;\t"')]
+        lines = [line for line in read_text(path)[0].split("\n") if line.strip(' ,;\t"')]
         rows = max(([split_line(line, separator) for line in lines] for separator in ",;\t"), key=_count_pairs)
         if not _count_pairs(rows):
             raise InputError(f"each cell of a payoff table must hold {_EXAMPLE}")

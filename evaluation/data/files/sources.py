@@ -94,10 +94,11 @@ def _from_file(path: Path, reading: Reading) -> Extract:
                     return ztree.read_ztree(_lines_of_sheet(sheet), reading.named, reading.table)
             found = workbook.find_table(path, sheets, wanted, reading.table)
         case _:
-            text = read_text(path, reading.encoding)
+            text, notes = read_text(path, reading.encoding)
             if ztree.is_ztree(_lines_of_text(text[:_OPENING])):
                 return ztree.read_ztree(_lines_of_text(text), reading.named, reading.table)
             found = read_delimited(text, wanted)
+            found = replace(found, notes=(*notes, *found.notes))
     return _from_cells(found, reading)
 
 

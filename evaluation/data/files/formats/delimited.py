@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from evaluation.data.files import cells
-from evaluation.data.files.columns import HEADER_LINES, column_key, header_score, numbered
+from evaluation.data.files.columns import HEADER_LINES, column_key, header_score, is_wanted, numbered
 from evaluation.data.files.formats.limits import check_shape
 from evaluation.data.files.formats.tables import Cells
 from evaluation.data.files.notation import as_number
@@ -19,6 +19,7 @@ from limited_info_envs.core.compiled import Indices
 
 SEPARATORS = ",;\t| "
 _LINES_COMPARED = 50
+_FEWEST_COMPARED = 20
 _REPEATING = ("treatment", "session", "group", "subject", "participant", "player", "id")
 _QUOTE_ADVICE = "Remove the quote, or double it and put the whole cell in quotes"
 
@@ -33,14 +34,14 @@ def read_delimited(text: str, wanted: Collection[str]) -> Cells:
     table = _parsed(body, separator, len(names), first_line)
     table.index = pd.Index(_line_numbers(table, separator, first_line, '"' in body), name="line")
     table = _under_names(table, names, header, separator)
-    if len(table) > 2 and _ends_short(body, separator):
+    if len(table) > 2 and (_ends_short(body, separator) or _ends_in_mid_number(body, table, wanted)):
         last = table.index[table.index <= first_line + body.rstrip().count("\n")][-1]
         return Cells(table[table.index < last], notes=(cut_off_note(last),), semicolons=separator == ";")
     return Cells(table, semicolons=separator == ";")
 
 
 def cut_off_note(line: int) -> str:
-    return f"The last line, line {line}, was dropped: it has too few cells, so it may have been cut off."
+    return f"The last line, line {line}, was dropped: it is short, so it may have been cut off."
 
 
 def split_line(line: str, separator: str) -> list[str]:
@@ -140,3 +141,12 @@ def _ends_short(body: str, separator: str) -> bool:
     lines = body.rstrip("\n").rsplit("\n", _LINES_COMPARED)[-_LINES_COMPARED:]
     *before, last = [len(split_line(line, separator)) for line in lines if line.strip()] or [0]
     return len(set(before)) == 1 and last < before[0]
+
+
+def _ends_in_mid_number(body: str, table: pd.DataFrame, wanted: Collection[str]) -> bool:
+    """Whether the text stops, without a line end, in a number that is shorter than any other of its column."""
+    if not re.fullmatch(r"[-\d.,]", body[-1]) or not is_wanted(table.columns[-1], wanted):
+        return False
+    lengths = cells.each_distinct(table.iloc[:, -1], len).to_numpy()
+    others = lengths[:-1][lengths[:-1] > 0]
+    return len(others) >= _FEWEST_COMPARED and bool(0 < lengths[-1] < others.min())

@@ -13,13 +13,14 @@ from limited_info_envs import InputError
 
 MAX_BYTES = 2**30
 MAX_CELLS = 500_000_000
+NUMBER_BYTES = 8
 INSTALL = 'pip install "limited-info-envs[formats]"'
 _OPENERS: dict[bytes, Callable[..., Any]] = {b"\x1f\x8b": gzip.open, b"BZh": bz2.open, b"\xfd7zXZ": lzma.open}
 
 
 def check_bytes(size: int) -> None:
     if size > MAX_BYTES:
-        raise InputError(f"the file, once unpacked, is larger than the limit of {MAX_BYTES:,} bytes")
+        raise InputError(f"the file, or what it unpacks to, is larger than the limit of {MAX_BYTES:,} bytes")
 
 
 def check_shape(rows: int, columns: int = 1) -> None:

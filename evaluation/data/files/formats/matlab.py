@@ -54,14 +54,31 @@ def _check_unpacked_size(file: BinaryIO) -> None:
 def _columns(struct: Mapping[str, Any], wanted: Collection[str]) -> dict[str, Any]:
     """A single value holds for every row. Fields of other shapes are left out, unless they are wanted."""
     fields = {name: np.asarray(value, object) for name, value in struct.items() if not name.startswith("__")}
+    fields = _unrolled(fields, wanted)
     used = {name: value.shape for name, value in fields.items() if column_key(name) in wanted and value.size > 1}
     shape = max(used.values(), default=(1,))
     if len(shape) > 1 or len({*used.values()}) > 1:
-        raise InputError(f"the columns must be vectors of one length; their shapes are {used}. {_ADVICE}")
+        raise InputError(
+            f"the columns must be vectors of one length, or matrices of one shape beside a vector of subjects or "
+            f"rounds that fits only one of their sides; their shapes are {used}. {_ADVICE}"
+        )
     return {
         name: np.broadcast_to(value if value.size else np.array(None), shape)
         for name, value in fields.items()
         if value.shape == shape or value.size <= 1
+    }
+
+
+def _unrolled(fields: dict[str, Any], wanted: Collection[str]) -> dict[str, Any]:
+    """Matrices of people by rounds as vectors. Any vector runs along the one side that has its length."""
+    shapes = {value.shape for name, value in fields.items() if column_key(name) in wanted and value.ndim == 2}
+    if len(shapes) != 1:
+        return fields
+    rows, columns = shape = shapes.pop()
+    fitting = {shape: shape} | ({(rows,): (rows, 1), (columns,): (1, columns)} if rows != columns else {})
+    return {
+        name: np.broadcast_to(value.reshape(fitting[value.shape]), shape).ravel() if value.shape in fitting else value
+        for name, value in fields.items()
     }
 
 

@@ -48,7 +48,7 @@ def _is_total(rows: pd.DataFrame) -> Mask:
         totals[called] |= ~_plays_rounds(rows[called])
     if "session" in rows:
         totals |= cells.where(rows["session"], _TOTAL.fullmatch) & cells.is_missing(rows["subject"])
-    totals[-1] |= _adds_up(rows)
+    totals[-1] |= _adds_up(rows) or _is_footer(rows)
     return totals
 
 
@@ -57,6 +57,15 @@ def _plays_rounds(rows: pd.DataFrame) -> Mask:
     lines = pd.DataFrame({"line": rows.index, "round": numbers(rows["round"]) if "round" in rows else rows.index})
     counts = lines.groupby(cells.distinct(rows["subject"])[0]).transform("nunique")
     return (counts > 1).all(axis=1).to_numpy()
+
+
+def _is_footer(rows: pd.DataFrame) -> bool:
+    """Whether the last row, alone under a word, follows numbered people who each have several."""
+    if rows.index.has_duplicates or re.search(r"\d|^$", cells.text_of(rows["subject"].iloc[-1])):
+        return False
+    codes, people = cells.distinct(rows["subject"].iloc[:-1])
+    are_numbered = all(re.fullmatch(r"\D*\d+", cells.text_of(person)) for person in people)
+    return are_numbered and len(people) > 1 and bool(np.bincount(codes).min() > 1)
 
 
 def _adds_up(rows: pd.DataFrame) -> bool:

@@ -7,7 +7,7 @@ import pandas as pd
 
 from evaluation.data.files import cells
 from evaluation.data.files.cells import Column
-from evaluation.data.files.meaning.labels import label_key
+from evaluation.data.files.meaning.labels import is_among, label_key
 from evaluation.data.files.meaning.log import Log
 from evaluation.data.files.meaning.missing import MISSED_ADVICE
 from evaluation.data.files.notation import numbers
@@ -22,6 +22,7 @@ Place = tuple[str, int]
 
 _PLENTY = 10
 """Decisions for each action, from which on it is telling that some action was never chosen."""
+_OFTEN = 0.25
 
 
 def rows_by_place(choices: pd.DataFrame) -> dict[Place, Indices]:
@@ -50,7 +51,8 @@ def action_sets(
         telling = {place for place in rows if len(own[place]) > 1 and len(rows[place]) >= _PLENTY * len(everyone)}
         distinctive = all(place in telling or (in_words and len(own[place]) > 1) for place in rows)
         sets = _pooled(own) if distinctive else dict.fromkeys(rows, everyone)
-        _refuse_narrow({place: own[place] for place in rows if place in telling}, sets)
+        for place in filter(telling.__contains__, rows):
+            _refuse_narrow(written, rows, place, own[place], sets)
     ordered = {place: sorted({*labels}) for place, labels in sets.items()}
     for labels in dict.fromkeys(map(tuple, ordered.values())):
         log.note(_skipped_note(labels))
@@ -78,14 +80,19 @@ def _pooled(own: dict[Place, list[Label]]) -> dict[Place, list[Label]]:
     return {place: list(next(pool for pool in pools if labels[0] in pool)) for place, labels in own.items()}
 
 
-def _refuse_narrow(own: dict[Place, list[Label]], sets: dict[Place, list[Label]]) -> None:
-    for (treatment, role), labels in own.items():
-        if 2 * len({*labels}) <= len(shared := sets[treatment, role]):
-            raise InputError(
-                f"role {role} of the treatment {treatment!r} chose only {listed(sorted({*labels}), 6)}, while others "
-                f"also chose among {listed(sorted(shared), 6)}. If all had the same actions, list them in --actions or "
-                "actions=; if each treatment and role had its own, say --actions separate"
-            )
+def _refuse_narrow(
+    written: Column, rows: dict[Place, Indices], place: Place, own: list[Label], sets: dict[Place, list[Label]]
+) -> None:
+    """Raise if one place chose among few of its actions, and those who share them often chose the rest."""
+    if 2 * len({*own}) > len(shared := sets[place]):
+        return
+    others = np.concatenate([rows[other] for other in rows if other != place and {*sets[other]} == {*shared}])
+    if (~is_among(written.iloc[others], own)).mean() > _OFTEN:
+        raise InputError(
+            f"role {place[1]} of the treatment {place[0]!r} chose only {listed(sorted({*own}), 6)}, while others "
+            f"also chose among {listed(sorted(shared), 6)}. If all had the same actions, list them in --actions or "
+            "actions=; if each treatment and role had its own, say --actions separate"
+        )
 
 
 def _skipped_note(labels: Sequence[Label]) -> str:

@@ -44,6 +44,8 @@ def interpret(name: str, extract: Extract, reading: Reading) -> Dataset:
         choices["scored"] &= ~opening_rounds(choices, reading.unscored_rounds)
     units, unit = independent_units(choices.reset_index(drop=True), designs)
     choices["unit"] = units.array
+    if groups is None and unit != "subject":
+        unit = "session"
     for covariate in reading.covariates:
         choices[covariate] = read_covariate(table, covariate, reading)
     log.note(gaps_note(choices))

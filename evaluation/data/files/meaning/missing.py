@@ -70,7 +70,7 @@ def _coded(written: Column, payoffs: Doubles, log: Log) -> Mask:
     """Rows with a code that is plainly no action: it is far from the others, and alone has no payoffs."""
     values, unpaid = numbers(written), np.isnan(payoffs)
     coded = np.zeros(len(written), bool)
-    for code in _far_codes(values) + _short_codes(values):
+    for code in dict.fromkeys(_far_codes(values) + _short_codes(values) + _lone_nines(values)):
         rows = values == code
         if not (unpaid[rows].all() and unpaid[~rows].mean() < 0.5):
             _ask(written, rows, "lies apart from the other actions, as a code for missed trials would")
@@ -79,6 +79,10 @@ def _coded(written: Column, payoffs: Doubles, log: Log) -> Mask:
     _ask(written, cells.where(written, _MISSED_WORD.fullmatch), "reads like a missed trial")
     action = cells.distinct(written)[0]
     never_paid = _too_often(action, unpaid, ~coded) | ((values == -1) & _too_often(action, payoffs == 0, ~coded))
+    # However few they are, rows of a usual code that alone lack payoffs are suspect.
+    lacking = unpaid & ~coded
+    for code in {-1, 0} & {values[~coded].min(initial=np.inf)}:
+        never_paid |= lacking & np.array_equal(lacking, values == code)
     _ask(written, never_paid, "is never paid, unlike the other actions")
     return coded
 
@@ -112,6 +116,15 @@ def _short_codes(values: Doubles) -> list[int]:
         return []
     apart = {9: others[-1] <= 5, -9: True, -1: others[0] == 1}
     return [code for code, is_apart in apart.items() if is_apart and code in seen]
+
+
+def _lone_nines(values: Doubles) -> list[int]:
+    """99 or 999 well above a dense range of actions, such as contributions from 0 to 50."""
+    seen = np.unique(values[np.isfinite(values)])
+    if len(seen) < 3 or seen[-1] not in (99, 999):
+        return []
+    *steps, leap = np.diff(seen)
+    return [int(seen[-1])] if leap > max(4 * max(steps), sum(steps) / 2) else []
 
 
 def _ask(written: Column, rows: Mask, doubt: str) -> None:

@@ -16,10 +16,11 @@ _COUNTER = re.compile(r"\D*\d{1,4}")
 
 
 def merged_names(written: Column, reading: Reading, log: Log) -> Column:
-    """Names that differ only in letter case or in spaces are one, under their first spelling."""
+    """Names that differ only in letter case or in spaces are one, under their commonest spelling."""
     names = cells.names(written)
     first: dict[str, str] = {}
-    spelling = {name: first.setdefault(" ".join(name.casefold().split()), name) for name in names.unique()}
+    by_count = names.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
+    spelling = {name: first.setdefault(" ".join(name.casefold().split()), name) for name in by_count}
     if reading.match_case or len(first) == len(spelling):
         return names
     variant = next(name for name, usual in spelling.items() if name != usual)
