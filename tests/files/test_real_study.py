@@ -83,7 +83,7 @@ def test_a_table_of_pairs_is_the_two_players_tables():
     "text",
     [
         TABLE,
-        "3/2,0/5,1/1\n5/0,1/1.5,2/4\n",
+        "3/2,0/5,1/1,\n5/0,1/1.5,2/4,\n",
         "(3, 2);(0, 5);(1, 1)\n(5, 0);(1, 1.5);(2, 4)",
         "3/2\t0/5\t1/1\n5/0\t1/1,5\t2/4",
     ],
@@ -113,8 +113,10 @@ def test_own_games_and_covariates_on_the_command_line(rows, run, tmp_path):
     reading = ["mine.csv", "--game", "low=lab_games:mine(n=6)", "--game", "high=table.csv", "--covariates", "age,hand"]
     facts = json.loads(run("check", *reading, "--json"))
     counts = rows.groupby(["treatment", "role", "action"]).size().to_dict()
-    assert [each["count"] for each in facts["actions"]] == list(counts.values())
-    assert [each["action"] for each in facts["actions"]] == [*"UDLMR", "dove", "hawk", "dove", "hawk"]
+    assert [each["count"] for each in facts["actions"]] == [
+        counts[key] for name in GAMES for key in counts if key[0] == name
+    ]
+    assert [each["action"] for each in facts["actions"]] == ["dove", "hawk", "dove", "hawk", *"UDLMR"]
     assert (facts["covariates"], facts["payoffs"]) == (["age", "hand"], [rows["payoff"].min(), rows["payoff"].max()])
     assert "has no attribute 'other'" in run("check", "mine.csv", "--game", "lab_games:other", status=2)
 

@@ -134,6 +134,21 @@ def test_names_that_look_like_numbers_stay_as_written(bandit, read, assert_holds
     assert_holds(read(table), table)
 
 
+@pytest.mark.parametrize("lost", ["NA", "#REF!"])
+def test_a_lost_subject_number_is_no_new_person(bandit, read, lost):
+    with pytest.raises(lie.InputError, match=f"line 5: subject must be filled in; got '{lost}'"):
+        read(marked(bandit, [3], subject=lost))
+    assert len(read(bandit.assign(subject=np.repeat(["AB", "CD", "EF", lost], 10))).units) == 4
+
+
+def test_one_word_in_several_spellings(bandit, read):
+    spellings = ["", "caf\u00e9", "Cafe\u0301", "tea", "\uff54\uff45\uff41"]
+    table = bandit.assign(action=np.take(spellings, bandit["action"]))
+    assert read(table).labels_of("all") == (("café", "tea"),)
+    with pytest.raises(lie.InputError, match=r"line 5: action must be spelt like .*'tea.'"):
+        read(marked(table, [3], action="tea."))
+
+
 def test_a_file_that_stops_in_mid_payoff(bandit, read, assert_holds):
     text = bandit.to_csv(index=False, lineterminator="\n")
     assert_holds(read(text[:-1]), bandit)

@@ -63,6 +63,21 @@ def test_a_cut_off_last_line(read):
     assert "line 3" in data.notes[1]
 
 
+@pytest.mark.parametrize("separator", [";", ",", '"\t"', '","'])
+def test_an_export_that_a_spreadsheet_saved_again(read, separator):
+    quote = '"' * (len(separator) > 1)
+    text = "".join(quote + line.replace("\t", separator) + quote + "\n" for line in SAMPLE.splitlines())
+    assert read(text, columns=COLUMNS).choices.equals(read(SAMPLE, columns=COLUMNS).choices)
+
+
+def test_lines_under_a_lost_or_damaged_header_do_not_vanish(read):
+    header = "subjects\tPeriod\tSubject\tGroup\tProfit\tChoice"
+    with pytest.raises(lie.InputError, match=r"line 4 .*no header comes before it"):
+        read(SAMPLE.replace(header, "", 1), columns=COLUMNS)
+    data = read(SAMPLE.replace(header, header[:-3], 1), columns=COLUMNS)
+    assert data.notes[0] == "Rows dropped: 8 under a header without the action."
+
+
 def damaged(draw):
     lines = [line.split("\t") for line in SAMPLE.splitlines()[: draw.choice([4, 12, 60])]]
     for _ in range(draw.choice([1, 1, 2, 5])):

@@ -1,6 +1,7 @@
 """Columns of cells as text and names. The index says where each cell came from, for error messages."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import Any, TypeAlias
 
@@ -14,7 +15,8 @@ from limited_info_envs.core.compiled import Indices, Mask
 Column: TypeAlias = "pd.Series[Any]"
 
 MISSING = {"", "na", "n/a", "#n/a", "nan", "none", "null", "<na>", ".", "-", "\N{EN DASH}", "\N{EM DASH}"}
-_TRUTH = {"1": True, "true": True, "yes": True, "1.0": True, "0": False, "0.0": False, "false": False, "no": False}
+_TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_ZEROS_AT_THE_END = re.compile(r"(?<=^[01])([.,]0*)?(e\+?0+)?$")
 
 
 def refuse(column: Column, wrong: Any, rule: str, advice: str = "") -> None:
@@ -51,6 +53,11 @@ def text_of(cell: Any) -> str:
     if pd.isna(cell):
         return ""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16 else cell)
+
+
+def plain_spelling(text: str) -> str:
+    """What names share that differ only in letter case, in spaces, or in how Unicode composes their letters."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
 def distinct(column: Column) -> tuple[Indices, list[Any]]:
@@ -91,6 +98,6 @@ def names(column: Column) -> Column:
 
 
 def flags(column: Column) -> Mask:
-    truth = each_distinct(column, lambda cell: _TRUTH.get(cell.casefold()))
+    truth = each_distinct(column, lambda cell: _TRUTH.get(_ZEROS_AT_THE_END.sub("", cell.casefold())))
     refuse(column, truth.isna(), "true or false")
     return truth.to_numpy(bool)

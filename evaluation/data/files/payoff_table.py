@@ -18,9 +18,9 @@ _EXAMPLE = 'two payoffs, the row player\'s first, such as "3, 0" in quotes or 3/
 def read_payoff_table(path: Path) -> tuple[list[list[Pair]], list[list[str]] | None]:
     """The pairs, and each player's names for its actions if the first row and the first column give them."""
     with opened(path):
-        lines = [line for line in read_text(path)[0].split("\n") if line.strip(' ,;\t"')]
+        lines = [line.rstrip(" ,;\t") for line in read_text(path)[0].split("\n") if line.strip(' ,;\t"')]
         rows = max(([split_line(line, separator) for line in lines] for separator in ",;\t"), key=_count_pairs)
-        if not _count_pairs(rows):
+        if not _count_pairs(rows) or len(rows) < 2:
             raise InputError(f"each cell of a payoff table must hold {_EXAMPLE}")
         labels = None
         if _pair(rows[-1][0]) is None:
@@ -29,7 +29,10 @@ def read_payoff_table(path: Path) -> tuple[list[list[Pair]], list[list[str]] | N
             labels = [[row[0].strip() for row in body], [name.strip() for name in header[-len(rows[0]) :]]]
             if _count_pairs([header]):
                 raise InputError("name the actions of both players, in the first column and the first row, or neither")
-        return [[_checked_pair(cell) for cell in row] for row in rows], labels
+        pairs = [[_checked_pair(cell) for cell in row] for row in rows]
+        if len({*map(len, pairs)}) > 1 or min(len(pairs), len(pairs[0])) < 2:
+            raise InputError(f"a payoff table needs two or more rows of equal length, whose cells hold {_EXAMPLE}")
+        return pairs, labels
 
 
 def _count_pairs(rows: list[list[str]]) -> int:

@@ -13,7 +13,7 @@ from evaluation.data.dataset import UNNAMED
 from evaluation.data.files import cells
 from evaluation.data.files.columns import Extract, chosen_keys, column_key
 from evaluation.data.files.formats import workbook
-from evaluation.data.files.formats.delimited import read_delimited
+from evaluation.data.files.formats.delimited import read_delimited, split_line
 from evaluation.data.files.formats.labelled import read_spss, read_stata
 from evaluation.data.files.formats.limits import check_bytes, check_shape
 from evaluation.data.files.formats.matlab import read_matlab
@@ -95,8 +95,10 @@ def _from_file(path: Path, reading: Reading) -> Extract:
             found = workbook.find_table(path, sheets, wanted, reading.table)
         case _:
             text, notes = read_text(path, reading.encoding)
-            if ztree.is_ztree(_lines_of_text(text[:_OPENING])):
-                return ztree.read_ztree(_lines_of_text(text), reading.named, reading.table)
+            for separator in "\t;,":
+                if ztree.is_ztree(_lines_of_text(text[:_OPENING], separator)):
+                    extract = ztree.read_ztree(_lines_of_text(text, separator), reading.named, reading.table)
+                    return replace(extract, semicolons=separator == ";")
             found = read_delimited(text, wanted)
             found = replace(found, notes=(*notes, *found.notes))
     return _from_cells(found, reading)
@@ -113,8 +115,11 @@ def _from_cells(found: Cells, reading: Reading) -> Extract:
     return replace(extract, notes=(*found.notes, *extract.notes), semicolons=found.semicolons)
 
 
-def _lines_of_text(text: str) -> Iterator[list[str]]:
-    return (line.rstrip("\n").split("\t") for line in io.StringIO(text))
+def _lines_of_text(text: str, separator: str) -> Iterator[list[str]]:
+    """z-Tree itself writes tabs and quotes nothing, but a spreadsheet may have saved the file again."""
+    for line in io.StringIO(text):
+        quoted = line.startswith('"') if separator == "\t" else '"' in line
+        yield split_line(line, separator) if quoted else line.rstrip("\n").split(separator)
 
 
 def _lines_of_sheet(sheet: pd.DataFrame) -> Iterator[list[str]]:

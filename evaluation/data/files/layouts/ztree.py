@@ -1,6 +1,8 @@
 """z-Tree's export: lines of several tables, interleaved, each under the latest header of its treatment and table."""
 
+import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -9,6 +11,7 @@ import pandas as pd
 
 from evaluation.data.files.columns import Extract, chosen_keys, column_key, require_action, select_columns
 from evaluation.data.files.formats.delimited import cut_off_note
+from evaluation.data.files.notation import as_number
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed, one_of
 
@@ -48,6 +51,8 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
     tables: dict[str, None] = {}
     fields: dict[str, None] = {}
     rows: dict[int, dict[str, str]] = {}
+    played: set[tuple[str, str]] = set()
+    passed_over = Counter[tuple[str, str]]()
     number = last_short = 0
     for number, cells in enumerate(lines, start=1):
         if len(cells) < 4 or not (stamp := _STAMP.search(cells[0])):
@@ -56,6 +61,8 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
         if cells[2] != chosen:
             continue
         header = headers.get(treatment)
+        if header is None and not math.isnan(as_number(cells[3])):
+            raise InputError(f"line {number} holds values of the table {chosen!r}, but no header comes before it")
         if header is None or cells[3] in (header.first, "Period"):
             fields.update(dict.fromkeys(filter(None, cells[3:])))
             keys = [column_key(name) for name in (_USUAL["session"], _USUAL["treatment"], "", *cells[3:])]
@@ -65,6 +72,9 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
             values = [stamp[0], *cells[1:]]
             rows[number] = {key: values[place] if place < len(values) else "" for key, place in header.places.items()}
             last_short = number if len(cells) < header.width else 0
+            played.add(treatment)
+        else:
+            passed_over[treatment] += 1
     one_of("the z-Tree table", chosen, tables)
     require_action(named, "z-Tree", fields)
     notes = []
@@ -73,4 +83,6 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
     found = pd.DataFrame.from_dict(rows, orient="index").rename_axis("line")
     if absent := [name for name in named.values() if name and column_key(name) not in found]:
         raise InputError(f"the table {chosen!r} has no values of {listed(absent)}; its fields are {listed(fields, 60)}")
-    return Extract(select_columns(found, named, _USUAL), list(fields), notes=tuple(notes), from_lab_software=True)
+    lost = sum(passed_over[treatment] for treatment in played)
+    dropped = {"under a header without the action": lost} if lost else {}
+    return Extract(select_columns(found, named, _USUAL), list(fields), dropped, tuple(notes), from_lab_software=True)

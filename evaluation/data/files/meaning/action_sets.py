@@ -68,7 +68,10 @@ def _seen(written: Column) -> list[Label]:
         cells.refuse(written, ~(np.abs(values) < 1e15), "a number, like the other actions", advice)
     if len(found := cells.distinct(written)[1]) > MAX_ACTIONS:
         raise InputError(f"the column for action holds {len(found):,} actions, above the limit of {MAX_ACTIONS:,}")
-    return list({*map(label_key, found)})
+    labels = {*map(label_key, found)}
+    if mistyped := [word for word in labels if isinstance(word, str) and word.rstrip(".,;") in labels - {word}]:
+        cells.refuse(written, is_among(written, mistyped), "spelt like the same action in other rows", advice)
+    return list(labels)
 
 
 def _pooled(own: dict[Place, list[Label]]) -> dict[Place, list[Label]]:

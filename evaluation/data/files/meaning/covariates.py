@@ -21,5 +21,5 @@ def read_covariate(table: pd.DataFrame, name: str, reading: Reading) -> Any:
         cells.refuse(written, ~missing & ~np.isfinite(values), "a number, like most of its values", advice)
         return values
     # Beside other words, "none" is an answer.
-    missing &= ~cells.where(written, "none".__eq__)
+    missing = missing & ~cells.where(written, "none".__eq__)
     return pd.Categorical(cells.each_distinct(written, str).mask(missing).to_numpy())

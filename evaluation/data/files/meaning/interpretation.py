@@ -13,7 +13,7 @@ from evaluation.data.files.meaning.log import Log
 from evaluation.data.files.meaning.matching import independent_units
 from evaluation.data.files.meaning.missing import without_codes
 from evaluation.data.files.meaning.payoffs import recorded_payoffs
-from evaluation.data.files.meaning.people import merged_names, sessions_of
+from evaluation.data.files.meaning.people import check_subjects, merged_names, sessions_of
 from evaluation.data.files.meaning.rounds import counted, gaps_note, opening_rounds
 from evaluation.data.files.meaning.rows import check_columns, played_rows, without_unused
 from evaluation.data.files.meaning.treatments import designs_of, in_games, without_game
@@ -74,6 +74,7 @@ def _of_chosen_treatment(table: pd.DataFrame, reading: Reading, log: Log) -> pd.
 
 
 def _people_and_rounds(table: pd.DataFrame, has_sessions: bool, reading: Reading, log: Log) -> pd.DataFrame:
+    check_subjects(table["subject"])
     choices = pd.DataFrame(
         {
             "treatment": table["treatment"].cat.remove_unused_categories().array,

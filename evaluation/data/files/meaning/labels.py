@@ -17,7 +17,7 @@ from limited_info_envs.games.game import Label
 def label_key(label: object) -> Label:
     text = cells.text_of(label)
     if math.isnan(number := as_number(text)):
-        return text.casefold()
+        return cells.plain_spelling(text)
     return int(number) if number.is_integer() else round(number, 9)
 
 

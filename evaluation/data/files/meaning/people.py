@@ -13,6 +13,7 @@ from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed
 
 _COUNTER = re.compile(r"\D*\d{1,4}")
+_SPREADSHEET_ERROR = re.compile(r"#.+[!?]")
 
 
 def merged_names(written: Column, reading: Reading, log: Log) -> Column:
@@ -20,7 +21,7 @@ def merged_names(written: Column, reading: Reading, log: Log) -> Column:
     names = cells.names(written)
     first: dict[str, str] = {}
     by_count = names.value_counts(sort=False).sort_values(ascending=False, kind="stable").index
-    spelling = {name: first.setdefault(" ".join(name.casefold().split()), name) for name in by_count}
+    spelling = {name: first.setdefault(cells.plain_spelling(name), name) for name in by_count}
     if reading.match_case or len(first) == len(spelling):
         return names
     variant = next(name for name, usual in spelling.items() if name != usual)
@@ -29,6 +30,13 @@ def merged_names(written: Column, reading: Reading, log: Log) -> Column:
         "match_case=True keeps them apart."
     )
     return cells.names(cells.each_distinct(names, spelling.__getitem__))
+
+
+def check_subjects(written: Column) -> None:
+    """Among numbered people, NA or a spreadsheet's error is nobody's name."""
+    lost = cells.is_missing(written) | cells.where(written, _SPREADSHEET_ERROR.fullmatch)
+    if lost.any() and not lost.all() and cells.where(written[~lost], _COUNTER.fullmatch).all():
+        cells.refuse(written, lost, "filled in")
 
 
 def sessions_of(choices: pd.DataFrame, settled: bool, reading: Reading, log: Log) -> Column:

@@ -31,6 +31,8 @@ _LOOKALIKES = {
 def without_unused(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
     """Columns that stand in for another are read only where that one is absent, or where the user named them."""
     stand_ins = {"partner": "group", PARTNER_ACTION: "group", "gain": "payoff", "loss": "payoff"}
+    if {PARTNER_ACTION, "group", "subject"} <= {*table} and _are_alone(table):
+        del stand_ins[PARTNER_ACTION]
     unused = [name for name, other in stand_ins.items() if other in table and not reading.named.get(name)]
     if "gain" not in table or "loss" not in table:
         unused += [name for name in ("gain", "loss") if not reading.named.get(name)]
@@ -88,6 +90,12 @@ def played_rows(
     if extract.from_lab_software and table.index.nlevels > 1:
         table = log.drop(table, _is_repeat(table), "repeated in another file")
     return table
+
+
+def _are_alone(table: pd.DataFrame) -> bool:
+    """Whether each group has the rows of one person only, so that it cannot show what the partner did."""
+    keys = [cells.distinct(table[name])[0] for name in table.columns.intersection(["treatment", "session", "group"])]
+    return bool((table["subject"].groupby(keys).nunique() <= 1).all())
 
 
 def _lookalikes(name: str, found: list[str], reading: Reading) -> list[str]:
