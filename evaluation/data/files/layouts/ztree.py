@@ -2,6 +2,7 @@
 
 import math
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import islice
@@ -45,12 +46,13 @@ def is_ztree(lines: Iterable[Sequence[str]]) -> bool:
 
 def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: str | None) -> Extract:
     """Only treatments that have the action are read. They keep their numbers."""
-    wanted = set(chosen_keys(named, _USUAL).values())
+    wanted = list(dict.fromkeys(chosen_keys(named, _USUAL).values()))
     action, chosen = column_key(named.get("action", "")), table or "subjects"
     headers: dict[tuple[str, str], _Header] = {}
     tables: dict[str, None] = {}
     fields: dict[str, None] = {}
-    rows: dict[int, dict[str, str]] = {}
+    rows: dict[int, tuple[str, ...]] = {}
+    present: set[str] = set()
     played: set[tuple[str, str]] = set()
     passed_over = Counter[tuple[str, str]]()
     number = last_short = 0
@@ -70,7 +72,10 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
             headers[treatment] = _Header(cells[3], 3 + sum(map(bool, cells[3:])), places)
         elif action in header.places:
             values = [stamp[0], *cells[1:]]
-            rows[number] = {key: values[place] if place < len(values) else "" for key, place in header.places.items()}
+            # Most values recur on many lines, and are then held once.
+            own = (header.places.get(key, len(values)) for key in wanted)
+            rows[number] = tuple(sys.intern(values[place]) if place < len(values) else "" for place in own)
+            present.update(header.places)
             last_short = number if len(cells) < header.width else 0
             played.add(treatment)
         else:
@@ -80,7 +85,7 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
     notes = []
     if last_short == number and rows.pop(number, None):
         notes.append(cut_off_note(number))
-    found = pd.DataFrame.from_dict(rows, orient="index").rename_axis("line")
+    found = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="line"), wanted, dtype=object)[[*present]]
     if absent := [name for name in named.values() if name and column_key(name) not in found]:
         raise InputError(f"the table {chosen!r} has no values of {listed(absent)}; its fields are {listed(fields, 60)}")
     lost = sum(passed_over[treatment] for treatment in played)
