@@ -42,6 +42,7 @@ WRITERS = {
     "spaces.txt": lambda table, path: table.to_csv(path, sep=" ", index_label=False),
     "plain.parquet": lambda table, path: table.to_parquet(path),
     "indexed.parquet": lambda table, path: table.set_index(["subject", "round"]).to_parquet(path),
+    "lists.parquet": lambda table, path: table.assign(clicks=[["a", "b"]] * len(table)).to_parquet(path),
     "deltas.parquet": lambda table, path: table.astype({"subject": str}).to_parquet(
         path, use_dictionary=False, column_encoding={"subject": "DELTA_BYTE_ARRAY"}
     ),
@@ -200,6 +201,12 @@ def test_a_small_file_that_unpacks_beyond_the_limit(tmp_path, monkeypatch, name)
     monkeypatch.setattr(limits, "MAX_BYTES", 100_000)
     with pytest.raises(lie.InputError, match="larger than the limit of 100,000 bytes"):
         read_choices(tmp_path / name)
+
+
+def test_a_sheet_of_nothing_but_formulas_that_were_never_worked_out(bandit, tmp_path):
+    bandit.map(lambda cell: f"={cell}").to_excel(tmp_path / "mine.xlsx", index=False)
+    with pytest.raises(lie.InputError, match="first A2, hold formulas with no saved value"):
+        read_choices(tmp_path / "mine.xlsx")
 
 
 def test_a_stray_cell_in_the_far_corner_of_a_sheet(tmp_path):

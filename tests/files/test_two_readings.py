@@ -18,7 +18,7 @@ def marked(table, rows=SOME, **values):
     return table
 
 
-@pytest.mark.parametrize("code", [99, -999, -99, 999, 9, -9, -1, 88])
+@pytest.mark.parametrize("code", [99, -999, -99, 999, 9, -9, -1, 88, 97, 255])
 def test_an_unpaid_code_is_a_missed_trial(bandit, read, assert_holds, code):
     assert_holds(read(marked(bandit, action=code, payoff="")), bandit.drop(SOME))
 
@@ -41,6 +41,25 @@ def test_listing_the_actions_keeps_a_value_that_looks_like_a_code(bandit, read, 
 def test_a_single_unpaid_row_below_the_actions_is_asked_about(bandit, read, first, code):
     with pytest.raises(lie.InputError, match=f"line 5: the action '{code}' is never paid"):
         read(marked(bandit.assign(action=bandit["action"] - 1 + first), [3], action=code, payoff=""))
+
+
+def test_a_rare_lowest_action_with_a_fixed_payoff(bandit, read):
+    assert "--missing 0" in read(marked(bandit, action=0, payoff=0)).notes[0]
+    with pytest.raises(lie.InputError, match="the action '-1' is rare and always paid the same"):
+        read(marked(bandit.assign(action=bandit["action"] % 2), action=-1, payoff=-5))
+
+
+def test_a_word_for_missing_that_is_paid_a_fixed_amount(bandit, read, assert_holds):
+    table = bandit.assign(action=np.where(bandit["action"] > 2, "l", "r"))
+    assert_holds(read(marked(table, action="NA", payoff=0)), table.drop(SOME))
+    with pytest.raises(lie.InputError, match="'NA' has payoffs"):
+        read(marked(table, action="NA", payoff=50))
+
+
+def test_an_unquoted_comma_before_an_empty_column(bandit, read):
+    text = marked(bandit.assign(remark=""), [3], payoff="1@050").to_csv(index=False).replace("@", ",")
+    with pytest.raises(lie.InputError, match="line 5 has more cells"):
+        read(text)
 
 
 def test_99_above_contributions_up_to_50_is_asked_about(bandit, read):
@@ -95,7 +114,7 @@ def with_payoffs(written, separator=";"):
         (["0,125", "1,375"], ";", [0.125, 1.375]),
         (["0.125", "1.375", "2"], ",", [0.125, 1.375, 2]),
         (["12.345", "1.375", "7"], ",", [12.345, 1.375, 7]),
-        (["12.500", "1.375"], ",", [12.5, 1.375]),
+        (["12.500", "1.375", "0"], ",", [12.5, 1.375, 0]),
         (["$1.50", "(2.25)", "\N{MINUS SIGN}3", "1e2"], ",", [1.5, -2.25, -3, 100]),
     ],
 )
@@ -112,11 +131,14 @@ def test_three_digits_after_every_mark_need_the_option(read, mark, other):
     assert read(text, decimal=other).choices["payoff"].tolist() == [1125, 2375]
 
 
-@pytest.mark.parametrize("footer", ["Total,,,2000", "Mean,5.5,2.5,50", "合计,10,2,77", "Promedio,5,2,50", ",Sum,,2000"])
+@pytest.mark.parametrize(
+    "footer",
+    ["Total,,,2000", "Mean,5.5,2.5,50", "合计,10,2,77", "Promedio,5,2,50", ",Sum,,2000", "Min,1,1,5\nSD,3,1,25"],
+)
 def test_a_footer_is_no_person(bandit, read, assert_holds, footer):
     data = read(bandit.to_csv(index=False) + footer + "\n")
     assert_holds(data, bandit)
-    assert "Totals were dropped at line 42." in data.notes
+    assert data.notes[1].startswith("Totals were dropped at line 42")
 
 
 def test_a_subtotal_after_each_person(bandit, read, assert_holds):

@@ -91,7 +91,7 @@ def _decimal_mark(column: Column, codes: Indices, texts: list[str], semicolons: 
 
     # Each of these has three digits after its mark, so only the numbers without a mark can tell.
     mark = "," if any("," in text for text in either) else "."
-    whole = [abs(float(text)) for text in texts if text.lstrip("+-").isdecimal()]
+    whole = [abs(float(text)) for text in texts if text.lstrip("+-0").isdecimal()]
     padded = bool(whole) and any(text.endswith("0") for text in either)
     if not all(mark in text for text in either):
         refuse(".,")

@@ -21,6 +21,7 @@ SEPARATORS = ",;\t| "
 _LINES_COMPARED = 50
 _FEWEST_COMPARED = 20
 _REPEATING = ("treatment", "session", "group", "subject", "participant", "player", "id")
+_SEPARATOR_ADVICE = "Put quotes around a cell that holds the separator"
 _QUOTE_ADVICE = "Remove the quote, or double it and put the whole cell in quotes"
 
 
@@ -34,6 +35,8 @@ def read_delimited(text: str, wanted: Collection[str]) -> Cells:
     table = _parsed(body, separator, len(names), first_line)
     table.index = pd.Index(_line_numbers(table, separator, first_line, '"' in body), name="line")
     table = _under_names(table, names, header, separator)
+    if separator == ",":
+        _check_spilt_numbers(table, body, first_line)
     if len(table) > 2 and (_ends_short(body, separator) or _ends_in_mid_number(body, table, wanted)):
         last = table.index[table.index <= first_line + body.rstrip().count("\n")][-1]
         return Cells(table[table.index < last], notes=(cut_off_note(last),), semicolons=separator == ";")
@@ -121,9 +124,23 @@ def _under_names(table: pd.DataFrame, names: list[str], header: str, separator: 
     if _has_row_names(table[~cells.is_filler(table.iloc[:, 0], "")], names, header, separator):
         return table.iloc[:, 1:].set_axis(names, axis=1)
     raise InputError(
-        f"line {table.index[overlong][0]} has more cells than the header's {len(names)}. Put quotes around a cell "
-        "that holds the separator; if the first cells are row names, give their column a name"
+        f"line {table.index[overlong][0]} has more cells than the header's {len(names)}. {_SEPARATOR_ADVICE}; if the "
+        "first cells are row names, give their column a name"
     )
+
+
+def _check_spilt_numbers(table: pd.DataFrame, body: str, first_line: int) -> None:
+    """An unquoted comma in a number pushes its digits into a last column that is mostly empty, as one for remarks is."""
+    if body.count(",\n") <= len(table) / 2:
+        return
+    lines = body.split("\n")
+    overlong = [
+        number
+        for number in table.index[cells.where(table.iloc[:, -1], str.isdecimal)]
+        if len(split_line(lines[number - first_line], ",")) > table.shape[1]
+    ]
+    if overlong and cells.is_filler(table.iloc[:, -1], "").mean() > 0.5:
+        raise InputError(f"line {overlong[0]} has more cells than the header's {table.shape[1]}. {_SEPARATOR_ADVICE}")
 
 
 def _has_row_names(rows: pd.DataFrame, names: list[str], header: str, separator: str) -> bool:

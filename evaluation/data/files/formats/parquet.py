@@ -23,7 +23,7 @@ def read_parquet(path: Path) -> Cells:
         # Text is read as a dictionary, which holds a long word on many rows once. Text that is stored as differences
         # cannot be, so it is measured first.
         deltas = {column.path for chunk, column in chunks if any("_BYTE_ARRAY" in each for each in chunk.encodings)}
-        with parquet.ParquetFile(path, read_dictionary=[*{*about.schema.names} - deltas]) as file:
+        with parquet.ParquetFile(path, read_dictionary=[*{column.path for column in about.schema} - deltas]) as file:
             for size in accumulate(batch.nbytes for batch in file.iter_batches(_ROWS_AT_ONCE, columns=[*deltas])):
                 check_bytes(size)
             # Without pandas' own metadata, an index becomes columns.

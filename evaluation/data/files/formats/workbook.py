@@ -48,7 +48,8 @@ def find_table(path: Path, sheets: dict[str, pd.DataFrame], wanted: Collection[s
     names = ["" if cell is None else str(cell) for cell in sheet.iloc[header]]
     table = sheets[name].loc[sheet.index[header] + 1 :].set_axis(names, axis=1)
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        _check_formulas(path, name, table, wanted)
+        # Rows that hold nothing but such formulas do not show at all.
+        _check_formulas(path, name, table if len(table) else table.reindex([sheet.index[header] + 1]), wanted)
     return Cells(table, name)
 
 

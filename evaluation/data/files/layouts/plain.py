@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Mapping
+from itertools import takewhile
 
 import numpy as np
 import pandas as pd
 
 from evaluation.data.files import cells
+from evaluation.data.files.cells import Column
 from evaluation.data.files.columns import STANDARD, Extract, chosen_keys, select_columns
 from evaluation.data.files.layouts.wide import as_long, columns_by_round
 from evaluation.data.files.notation import numbers
@@ -17,6 +19,7 @@ _TOTAL = re.compile(
     r"(.*\s)?((sub)?totals?|sum|mean|average|avg|median|overall|summe|gesamt|mittelwert|totale|moyenne)(\s.*|:)?"
 )
 _FEWEST_ADDED = 10
+_LONGEST_FOOTER = 10
 
 
 def read_plain(table: pd.DataFrame, named: Mapping[str, str]) -> Extract:
@@ -48,7 +51,8 @@ def _is_total(rows: pd.DataFrame) -> Mask:
         totals[called] |= ~_plays_rounds(rows[called])
     if "session" in rows:
         totals |= cells.where(rows["session"], _TOTAL.fullmatch) & cells.is_missing(rows["subject"])
-    totals[-1] |= _adds_up(rows) or _is_footer(rows)
+    totals[len(rows) - _footer_rows(rows["subject"]) :] = True
+    totals[-1] |= _adds_up(rows)
     return totals
 
 
@@ -59,13 +63,15 @@ def _plays_rounds(rows: pd.DataFrame) -> Mask:
     return (counts > 1).all(axis=1).to_numpy()
 
 
-def _is_footer(rows: pd.DataFrame) -> bool:
-    """Whether the last row, alone under a word, follows numbered people who each have several."""
-    if rows.index.has_duplicates or re.search(r"\d|^$", cells.text_of(rows["subject"].iloc[-1])):
-        return False
-    codes, people = cells.distinct(rows["subject"].iloc[:-1])
+def _footer_rows(subjects: Column) -> int:
+    """How many last rows, each under a word of its own, follow numbered people who all have several rows."""
+    last = map(cells.text_of, subjects.iloc[::-1].iloc[:_LONGEST_FOOTER])
+    words = list(takewhile(re.compile(r"\D+").fullmatch, last))
+    if not words or len({*words}) < len(words) or subjects.index.has_duplicates:
+        return 0
+    codes, people = cells.distinct(subjects.iloc[: -len(words)])
     are_numbered = all(re.fullmatch(r"\D*\d+", cells.text_of(person)) for person in people)
-    return are_numbered and len(people) > 1 and bool(np.bincount(codes).min() > 1)
+    return len(words) if are_numbered and len(people) > 1 and np.bincount(codes).min() > 1 else 0
 
 
 def _adds_up(rows: pd.DataFrame) -> bool:

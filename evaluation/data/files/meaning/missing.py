@@ -16,9 +16,12 @@ from limited_info_envs.core.compiled import Doubles, Indices, Mask
 from limited_info_envs.games.game import Label
 
 MISSED_ADVICE = "A code for missed trials goes in --missing or missing="
-_LONG_CODES = [sign * code for sign in (1, -1) for code in (77, 88, 98, 99, 777, 888, 998, 999, 8888, 9999, 99999)]
+_LONG_CODES = [
+    sign * code for sign in (1, -1) for code in (77, 88, 98, 99, 777, 888, 998, 999, 8888, 9999, 99999, 999999)
+]
 _MISSED_WORD = re.compile(r"miss(ed|ing)?|timed?[ _-]?out|no[ _-]?(response|answer|choice)|too[ _-]?(slow|late)")
 _BY_CHANCE = 0.001
+_RARE = 0.1
 
 
 def missed_trials(
@@ -57,11 +60,11 @@ def _words_chosen(written: Column, payoffs: Doubles, doubtful: Mask, missed: Mas
         rows = is_among(written, [word])
         paid = payoffs[rows & ~np.isnan(payoffs)]
         is_sign = word == "-" and is_among(written, ["+"]).any()
-        # Software often pays a missed trial a fixed amount, so only payoffs that vary speak for a choice.
+        # Software often pays a missed trial nothing, or fines it, so such payoffs do not speak for a choice.
         varies, could_be_chosen = len(np.unique(paid)) > 1, among_words or word == "none"
         if is_sign or (word == "none" and among_words and varies):
             chosen |= rows
-        elif (varies and could_be_chosen) or (word == "none" and among_words and len(paid)):
+        elif (varies and could_be_chosen) or (among_words and (len(paid) if word == "none" else (paid > 0).any())):
             _ask(written, rows, "has payoffs, but is spelt like a missing value")
     return chosen
 
@@ -70,7 +73,7 @@ def _coded(written: Column, payoffs: Doubles, log: Log) -> Mask:
     """Rows with a code that is plainly no action: it is far from the others, and alone has no payoffs."""
     values, unpaid = numbers(written), np.isnan(payoffs)
     coded = np.zeros(len(written), bool)
-    for code in dict.fromkeys(_far_codes(values) + _short_codes(values) + _lone_nines(values)):
+    for code in dict.fromkeys(_far_codes(values) + _short_codes(values) + _lone_codes(values)):
         rows = values == code
         if not (unpaid[rows].all() and unpaid[~rows].mean() < 0.5):
             _ask(written, rows, "lies apart from the other actions, as a code for missed trials would")
@@ -84,7 +87,19 @@ def _coded(written: Column, payoffs: Doubles, log: Log) -> Mask:
     for code in {-1, 0} & {values[~coded].min(initial=np.inf)}:
         never_paid |= lacking & np.array_equal(lacking, values == code)
     _ask(written, never_paid, "is never paid, unlike the other actions")
+    _ask(written, _rare_and_fixed(values, payoffs, -1), "is rare and always paid the same, as a missed trial would be")
+    # Staying out of a market is often written and paid in just this way, so it is no reason to stop.
+    if (zeros := _rare_and_fixed(values, payoffs, 0)).any() and not payoffs[zeros].any():
+        log.note("The action 0 is rare and always paid 0. If it marks a missed trial, say --missing 0 or missing=[0].")
     return coded
+
+
+def _rare_and_fixed(values: Doubles, payoffs: Doubles, code: int) -> Mask:
+    """The rows of the lowest action, if that is ``code``, is seldom chosen, and has one payoff while others vary."""
+    rows: Mask = values == code
+    if not rows.any() or (values < code).any() or rows.mean() > _RARE:
+        return np.zeros(len(rows), bool)
+    return rows & (rows.sum() > 1 and len(np.unique(payoffs[rows])) == 1 < len(np.unique(payoffs[~rows])))
 
 
 def _too_often(action: Indices, holds: Mask, among: Mask) -> Mask:
@@ -118,13 +133,15 @@ def _short_codes(values: Doubles) -> list[int]:
     return [code for code, is_apart in apart.items() if is_apart and code in seen]
 
 
-def _lone_nines(values: Doubles) -> list[int]:
-    """99 or 999 well above a dense range of actions, such as contributions from 0 to 50."""
+def _lone_codes(values: Doubles) -> list[int]:
+    """99 or 999 well above a dense range, such as 0 to 50, or any number very far above actions that count in ones."""
     seen = np.unique(values[np.isfinite(values)])
-    if len(seen) < 3 or seen[-1] not in (99, 999):
+    if len(seen) < 3:
         return []
     *steps, leap = np.diff(seen)
-    return [int(seen[-1])] if leap > max(4 * max(steps), sum(steps) / 2) else []
+    nines = seen[-1] in (99, 999) and leap > max(4 * max(steps), sum(steps) / 2)
+    very_far = {*steps} == {1} and leap > 10 * (len(steps) + 1) and seen[-1] % 1 == 0
+    return [int(seen[-1])] if nines or very_far else []
 
 
 def _ask(written: Column, rows: Mask, doubt: str) -> None:

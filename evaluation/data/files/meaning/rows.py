@@ -22,6 +22,12 @@ from limited_info_envs.games.game import Label
 
 _DEFAULTS = {"subject": "1", "session": "1", "episode": "1", "match": "1", "scored": "true"}
 _NUMERIC = ("round", "match", "role", "action", PARTNER_ACTION, "payoff", "gain", "loss")
+_OTHERWISE = {
+    "subject": "subject= if all rows are one person's",
+    "round": "round= if the rows are in order of play",
+    "group": "partner=... or partner_action=... if a row names the partner or its choice",
+    "payoff": "gain=...,loss=... if the payoff is in two columns",
+}
 _LOOKALIKES = {
     "round": re.compile(r"(.*[._])?(t|rnd|(round|period|trial|runde)[se]?[._]?(n|no|nr|num|number|id|index)?|thisn)"),
     "subject": re.compile(r"(.*[._])?(p?id|(sub|subj|subject|participant|player|person)[._]?(no|nr|num|number|id)?)"),
@@ -55,11 +61,10 @@ def check_columns(table: pd.DataFrame, found: list[str], designs: Mapping[str, D
     }
     if missing := [name for name, needed in needs.items() if needed and name not in has]:
         guesses = [f"{name}={next(iter(_lookalikes(name, found, reading)), '...')}" for name in missing]
-        without = {"subject": "if all rows are one person's", "round": "if the rows are in order of play"}
         raise InputError(
             f"no column named {listed(missing)}; found were {listed(found, 60)}. Give your own names with "
             f"--columns {','.join(guesses)} or columns={{...}}"
-            + "".join(f". Say --columns {name}= {case}" for name, case in without.items() if name in missing)
+            + "".join(f". Say --columns {other}" for name, other in _OTHERWISE.items() if name in missing)
         )
 
 
