@@ -28,13 +28,14 @@ class Source:
     game: Annotated[
         list[str] | None,
         _reading(
-            "The game: a name such as 'serial_cost(pace=(1,5))', your own module:function, or a CSV file of payoff "
-            "pairs. Repeat it as TREATMENT=GAME for a game a treatment. Without it there are only step scores."
+            "The game: a name such as 'chicken(rounds=20)', your own module:function, or a CSV file of payoff "
+            "pairs. Repeat it as TREATMENT=GAME for a game a treatment. Without it there are only step scores.",
+            metavar="GAME",
         ),
     ] = None
-    columns: Annotated[list[str] | None, _reading("Your names for columns, as in 'action=Effort,payoff=Profit'.")] = (
-        None
-    )
+    columns: Annotated[
+        list[str] | None, _reading("Your names for columns, as in 'action=Effort, payoff=Profit'.", metavar="NAMES")
+    ] = None
     actions: Annotated[
         str,
         _reading("auto, positions (from 0), labels, separate, or all of them in order, as in 'C,D' or '0..100'."),
@@ -42,7 +43,7 @@ class Source:
     ordered: Annotated[bool, _reading("Without a game: neighbouring actions are alike.", "--ordered")] = False
     roles: Annotated[str | None, _reading("Your names for the roles in order, as in 'buyer,seller'.")] = None
     payoffs: Annotated[str, _reading("auto, recorded, or computed (from the game).")] = "auto"
-    covariates: Annotated[list[str] | None, _reading("Further columns to keep, as in 'age,gender'.")] = None
+    covariates: Annotated[list[str] | None, _reading("Further columns to keep: 'age,gender'.", metavar="NAMES")] = None
     missing: Annotated[
         list[str] | None,
         _reading("Codes for missed trials, as in '99', or for another column, as in 'payoff=-999'.", metavar="CODES"),

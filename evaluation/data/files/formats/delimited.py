@@ -130,7 +130,7 @@ def _under_names(table: pd.DataFrame, names: list[str], header: str, separator: 
 
 
 def _check_spilt_numbers(table: pd.DataFrame, body: str, first_line: int) -> None:
-    """An unquoted comma in a number pushes its digits into a last column that is mostly empty, as one for remarks is."""
+    """An unquoted comma in a number pushes its digits into a mostly empty last column, such as one for remarks."""
     if body.count(",\n") <= len(table) / 2:
         return
     lines = body.split("\n")

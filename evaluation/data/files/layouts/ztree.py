@@ -83,7 +83,8 @@ def read_ztree(lines: Iterable[Sequence[str]], named: Mapping[str, str], table: 
     one_of("the z-Tree table", chosen, tables)
     require_action(named, "z-Tree", fields)
     notes = []
-    if last_short == number and rows.pop(number, None):
+    if last_short == number and number in rows:
+        del rows[number]
         notes.append(cut_off_note(number))
     found = pd.DataFrame(list(rows.values()), pd.Index(list(rows), name="line"), wanted, dtype=object)[[*present]]
     if absent := [name for name in named.values() if name and column_key(name) not in found]:

@@ -87,7 +87,8 @@ def _coded(written: Column, payoffs: Doubles, log: Log) -> Mask:
     for code in {-1, 0} & {values[~coded].min(initial=np.inf)}:
         never_paid |= lacking & np.array_equal(lacking, values == code)
     _ask(written, never_paid, "is never paid, unlike the other actions")
-    _ask(written, _rare_and_fixed(values, payoffs, -1), "is rare and always paid the same, as a missed trial would be")
+    fixed = _rare_and_fixed(values, payoffs, -1) & ~coded
+    _ask(written, fixed, "is rare and always paid the same, as a missed trial would be")
     # Staying out of a market is often written and paid in just this way, so it is no reason to stop.
     if (zeros := _rare_and_fixed(values, payoffs, 0)).any() and not payoffs[zeros].any():
         log.note("The action 0 is rare and always paid 0. If it marks a missed trial, say --missing 0 or missing=[0].")
