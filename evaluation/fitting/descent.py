@@ -14,6 +14,7 @@ _FIRST_REACH = 0.3
 _LEAST_DAMPING = 1e-3
 _SHORTEST_STEP = 2e-5
 _MOST_STEPS = 150
+_NEARLY = 10
 _HOPELESS = 0.01
 """A start ends when it stands to gain less than this share of its distance from its part's best."""
 
@@ -25,6 +26,25 @@ class Ends(NamedTuple):
     loss: Doubles
     part: Indices
 
+    @classmethod
+    def none(cls, slots: int) -> "Ends":
+        return cls(np.empty((0, slots)), np.empty(0), np.empty(0, int))
+
+    def joined(self, others: "Ends") -> "Ends":
+        return Ends(*map(np.concatenate, zip(self, others, strict=True)))
+
+    def take(self, rows: Indices | Mask) -> "Ends":
+        return Ends(self.position[rows], self.loss[rows], self.part[rows])
+
+    def leaders(self, parts: Indices) -> "Ends":
+        """The best in each of these parts."""
+        order = np.lexsort((self.loss, self.part))
+        return self.take(order[np.searchsorted(self.part[order], parts)])
+
+    def losses_of(self, part: int) -> Doubles:
+        losses: Doubles = self.loss[self.part == part]
+        return losses
+
 
 def descend(
     objective: Objective,
@@ -33,13 +53,15 @@ def descend(
     tolerance: float,
     best: Doubles | None = None,
     held: Mask | None = None,
+    released: bool = False,
 ) -> Ends:
     """Each start goes on until it stands to gain less than ``tolerance``. ``held`` (start, slot) do not move.
 
     Given the ``best`` loss so far in each part, which is kept up to date, starts that lag far behind end sooner.
+    If ``released``, the held slots join in once the others have nearly settled.
     """
     position, moving = starts.copy(), np.arange(len(starts))
-    held = np.zeros(starts.shape, np.bool_) if held is None else held
+    held = np.zeros(starts.shape, np.bool_) if held is None else held.copy()
     loss, slope, curvature = objective.local(position, parts)
     damping = np.maximum(np.linalg.norm(slope * ~held, axis=1) / _FIRST_REACH, _LEAST_DAMPING)
     for _ in range(_MOST_STEPS):
@@ -51,8 +73,12 @@ def descend(
         if best is not None:
             np.minimum.at(best, parts[moving], loss[moving])
             enough += _HOPELESS * (loss[moving] - best[parts[moving]])
-        going = (np.maximum(expected, gains[len(moving) :]) > enough) & (np.abs(step).max(axis=1) > _SHORTEST_STEP)
-        if not going.any():
+        left, stuck = np.maximum(expected, gains[len(moving) :]), np.abs(step).max(axis=1) <= _SHORTEST_STEP
+        if released and (ready := held[moving].any(axis=1) & (stuck | (left < _NEARLY * enough))).any():
+            held[moving[ready]] = False
+            damping[moving[ready]] += np.linalg.norm(slope[moving[ready]], axis=1) / _FIRST_REACH
+            continue
+        if not (going := (left > enough) & ~stuck).any():
             break
         moving, step, expected = moving[going], step[going], expected[going]
         found = objective.local(position[moving] + step, parts[moving])

@@ -1,4 +1,4 @@
-"""The search for the best parameters: independent starts, until it is unlikely that a better peak is left unseen."""
+"""The search for the best parameters, by the means that suit the loss: slopes if it is smooth, or else evolution."""
 
 from typing import NamedTuple
 
@@ -8,14 +8,10 @@ from scipy.stats import qmc
 from evaluation.fitting.descent import Ends, descend
 from evaluation.fitting.evolution import evolve, hop
 from evaluation.fitting.objective import Objective
+from evaluation.fitting.starts import AGREEMENT, levels, many_starts, reached
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
-AGREEMENT = 0.05
-"""Starts whose losses end this close have reached the same optimum. For log loss the unit is the log-likelihood's."""
-
-_POINTS_A_START = 4
-_FIRST_WAVE, _WAVES = 8, 4
-_UNSEEN = 0.04
+_SAMPLE = 2000
 _ISLAND, _GENERATIONS, _ISLAND_ROUNDS = 10, 30, 3
 _FINALISTS = 6
 
@@ -34,73 +30,57 @@ class Optimum(NamedTuple):
 
 
 def search(objective: Objective, seed: int, effort: int = 1) -> Optimum:
-    """A larger ``effort``, a power of two, multiplies the starts."""
-    count, random = len(objective.score.parts), np.random.default_rng(seed)
-    sobol = qmc.Sobol(len(objective.ranges), rng=random)
+    """A larger ``effort`` multiplies the starts, and gives each of them all of the data."""
+    parts, random = np.arange(len(objective.score.parts)), np.random.default_rng(seed)
     if not objective.score.exact:
-        return _through_noise(objective, sobol, random)
-    ends, best, unsettled = list[Ends](), np.full(count, np.inf), np.arange(count)
-    for wave in range(_WAVES):
-        size = effort * _FIRST_WAVE << max(wave - 1, 0)
-        starts = _best_points(objective, sobol, _POINTS_A_START * size, size, unsettled)[0]
-        ends.append(descend(objective, np.vstack(list(starts)), np.tile(unsettled, size), AGREEMENT / 10, best))
-        unsettled = unsettled[[not _settled(_losses_of(ends, part)) for part in unsettled.tolist()]]
-        if not len(unsettled):
-            break
-    rugged = np.isin(np.arange(count), unsettled)
-    for _ in range(_ISLAND_ROUNDS if len(unsettled) else 0):
-        ends += [_island(objective, sobol, unsettled, random) for _ in range(2 * effort)]
-        unsettled = unsettled[[_reached(_losses_of(ends, part)) < 2 for part in unsettled.tolist()]]
-        if not len(unsettled):
-            break
-    position, loss, part = map(np.concatenate, zip(*ends, strict=True))
-    order = np.lexsort((loss, part))
-    leaders = order[np.searchsorted(part[order], np.arange(count))]
-    polished = descend(objective, position[leaders], part[leaders], AGREEMENT / 200)
-    reached = np.array([_reached(loss[part == each]) for each in range(count)])
-    return Optimum(polished.position, polished.loss, np.bincount(part), reached, rugged, Ends(position, loss, part))
+        return _through_noise(objective, random)
+    ends, rugged = (effort == 1 and _by_way_of_sample(objective, random)) or many_starts(objective, random, effort)
+    going = parts[rugged]
+    for _ in range(_ISLAND_ROUNDS):
+        for _ in range(2 * effort * bool(len(going))):
+            ends = ends.joined(_island(objective, going, random))
+        going = going[[reached(ends.losses_of(part)) < 2 for part in going]]
+    best = descend(objective, ends.leaders(parts).position, parts, AGREEMENT / 200)
+    agreeing = np.array([reached(ends.losses_of(part)) for part in parts])
+    return Optimum(best.position, best.loss, np.bincount(ends.part), agreeing, rugged, ends)
+
+
+def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> tuple[Ends, Mask] | None:
+    """Starts travel on a sample of the histories. Every different end then goes on from there on all of them."""
+    score = objective.score
+    if len(score.parts) > 1 or 2 * (sample := score.sample(_SAMPLE, random)).size > score.size:
+        return None
+    rough, rugged = many_starts(objective.on(sample), random, 1)
+    if rugged.any():
+        return None
+    level = levels(rough.loss)
+    different = rough._replace(part=level).leaders(np.unique(level))
+    ends = descend(objective, different.position, 0 * different.part, AGREEMENT / 10, np.full(1, np.inf)).take(level)
+    return (ends, rugged) if reached(ends.loss) > 1 else None
 
 
 def _best_points(
-    objective: Objective, sobol: qmc.Sobol, count: int, kept: int, parts: Indices
+    objective: Objective, count: int, kept: int, parts: Indices, random: np.random.Generator
 ) -> tuple[Doubles, Doubles]:
     """The best of ``count`` new points in each part, (point, part, slot), and their losses."""
-    points = sobol.random(count)
+    points = qmc.Sobol(len(objective.ranges), rng=random).random(count)
     losses = objective.losses(np.broadcast_to(points[:, None], (count, len(parts), points.shape[1])), parts)
     order = losses.argsort(axis=0, kind="stable")[:kept]
     return points[order], np.take_along_axis(losses, order, 0)
 
 
-def _losses_of(ends: list[Ends], part: int) -> Doubles:
-    return np.concatenate([each.loss[each.part == part] for each in ends])
-
-
-def _reached(losses: Doubles) -> int:
-    return int((losses <= losses.min() + AGREEMENT).sum())
-
-
-def _settled(losses: Doubles) -> bool:
-    """With w different ends from n starts, a share w (w + 1) / (n (n - 1)) of all starts is expected to lead elsewhere.
-
-    That is Boender and Rinnooy Kan's rule. Ends far from the best are known less closely, so they merge more readily.
-    """
-    gaps = np.sort(losses - losses.min())
-    distinct = np.unique(np.floor(np.log1p(gaps / AGREEMENT / 4) * 4)).size
-    return _reached(losses) > 1 and distinct * (distinct + 1) < _UNSEEN * len(gaps) * (len(gaps) - 1)
-
-
-def _island(objective: Objective, sobol: qmc.Sobol, parts: Indices, random: np.random.Generator) -> Ends:
+def _island(objective: Objective, parts: Indices, random: np.random.Generator) -> Ends:
     """One more independent start: a population evolves, and slopes then finish what is smooth."""
     size = _ISLAND * (1 + len(objective.ranges))
-    first = _best_points(objective, sobol, 256, size, parts)
+    first = _best_points(objective, 256, size, parts, random)
     members, _ = hop(objective, *(evolve(objective, *first, parts, _GENERATIONS, AGREEMENT, random)), parts, random)
     return descend(objective, members[0], parts, AGREEMENT / 10)
 
 
-def _through_noise(objective: Objective, sobol: qmc.Sobol, random: np.random.Generator) -> Optimum:
+def _through_noise(objective: Objective, random: np.random.Generator) -> Optimum:
     """A simulated score: one population evolves on few groups, and its best play off on more."""
     slots, part = len(objective.ranges), np.zeros(1, int)
-    first = _best_points(objective, sobol, 2 ** min(5 + slots, 9), 8 + 3 * slots, part)
+    first = _best_points(objective, 2 ** min(5 + slots, 9), 8 + 3 * slots, part, random)
     finalists = evolve(objective, *first, part, 4 + 3 * slots, 2e-5, random)[0][:_FINALISTS]
     losses = objective.losses(finalists, part, "play-off")
     best = Ends(finalists[losses.argmin()], losses.min(axis=0), part)

@@ -1,5 +1,6 @@
 """What every score can do. Fitting and comparison use nothing else of it."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -109,6 +110,11 @@ class Score(ABC):
         return np.ones(len(self.units))
 
     @property
+    def size(self) -> int:
+        """How many decisions are scored."""
+        return sum(int(each.scored.sum()) for each in self.histories)
+
+    @property
     def batches(self) -> list[Batch]:
         return [batch for _, batch in self.parted_batches]
 
@@ -139,6 +145,18 @@ class Score(ABC):
             histories.append(replace(taken, unit=numbers[spans(first, last - first)]))
         targets = [replace(each, weights=each.weights[rows]) for each in self.targets]
         return replace(self, units=numbers, histories=histories, targets=[each for each in targets if each.weights.nnz])
+
+    def sample(self, decisions: int, random: np.random.Generator) -> Self:
+        """Whole histories, evenly spread over units and seats, with about that many scored ``decisions``."""
+        share = min(decisions / self.size, 1)
+        counts = [math.ceil(share * len(each.unit)) for each in self.histories]
+        return self.on(
+            [
+                each.take(((np.arange(count) + random.random(count)) * len(each.unit) / max(count, 1)).astype(int))
+                for each, count in zip(self.histories, counts, strict=True)
+            ],
+            self.parts,
+        )
 
     def of_part(self, part: int) -> Self:
         if len(self.parts) == 1:
