@@ -5,6 +5,7 @@ import gzip
 import lzma
 import struct
 import sys
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -133,6 +134,20 @@ def test_table_chooses_among_several(bandit, tmp_path, assert_holds, name):
     with pytest.raises(lie.InputError, match=r"'pilot', 'main'.*--table"):
         read_choices(path)
     assert_holds(read_choices(path, table="main"), bandit)
+
+
+def test_a_ztree_export_that_was_saved_as_a_workbook(tmp_path):
+    text, columns = (
+        Path(__file__).with_name("cases") / "ztree-old-stamp/a.xls",
+        {"action": "Choice", "payoff": "Profit"},
+    )
+    lines = [
+        [int(cell) if cell.isdecimal() else cell for cell in line.split("\t")] for line in text.read_text().splitlines()
+    ]
+    pd.DataFrame(lines).to_excel(tmp_path / "mine.xlsx", header=False, index=False)
+    assert read_choices(tmp_path / "mine.xlsx", columns=columns).choices.equals(
+        read_choices(text, columns=columns).choices
+    )
 
 
 def test_square_matlab_matrices_could_lie_either_way(tmp_path):
