@@ -5,6 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
+Bootstrap = Annotated[
+    int, Option(help="Fit again to this many resamples of the independent units, for standard errors.")
+]
 MoreFeedback = Annotated[
     bool, Option("--more-feedback", help="Admit learners that need more feedback than people had.")
 ]

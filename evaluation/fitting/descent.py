@@ -31,7 +31,7 @@ class Ends(NamedTuple):
         return cls(np.empty((0, slots)), np.empty(0), np.empty(0, int))
 
     def joined(self, others: "Ends") -> "Ends":
-        return Ends(*map(np.concatenate, zip(self, others, strict=True)))
+        return Ends._make(map(np.concatenate, zip(self, others, strict=True)))
 
     def take(self, rows: Indices | Mask) -> "Ends":
         return Ends(self.position[rows], self.loss[rows], self.part[rows])
@@ -41,9 +41,8 @@ class Ends(NamedTuple):
         order = np.lexsort((self.loss, self.part))
         return self.take(order[np.searchsorted(self.part[order], parts)])
 
-    def losses_of(self, part: int) -> Doubles:
-        losses: Doubles = self.loss[self.part == part]
-        return losses
+    def of_part(self, part: int | np.integer) -> "Ends":
+        return self.take(self.part == part)
 
 
 def descend(

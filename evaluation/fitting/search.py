@@ -8,11 +8,13 @@ from scipy.stats import qmc
 from evaluation.fitting.descent import Ends, descend
 from evaluation.fitting.evolution import evolve, hop
 from evaluation.fitting.objective import Objective
-from evaluation.fitting.starts import AGREEMENT, levels, many_starts, reached
+from evaluation.fitting.starts import AGREEMENT, beside_best, levels, many_starts, reached
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
-_SAMPLE = 2000
+_SAMPLE, _CARRIED = 12_000, 8
+"""A sample of 2,000 decisions can lack an optimum that all of the data have."""
 _ISLAND, _GENERATIONS, _ISLAND_ROUNDS = 10, 30, 3
+_SCATTER = 0.02
 _FINALISTS = 6
 
 
@@ -35,18 +37,20 @@ def search(objective: Objective, seed: int, effort: int = 1) -> Optimum:
     if not objective.score.exact:
         return _through_noise(objective, random)
     ends, rugged = (effort == 1 and _by_way_of_sample(objective, random)) or many_starts(objective, random, effort)
+    if len(rough := parts[~rugged & [_is_rough(ends.of_part(part)) for part in parts]]):
+        ends = ends.joined(_over_rough_floor(objective, ends.leaders(rough), random))
     going = parts[rugged]
     for _ in range(_ISLAND_ROUNDS):
         for _ in range(2 * effort * bool(len(going))):
             ends = ends.joined(_island(objective, going, random))
-        going = going[[reached(ends.losses_of(part)) < 2 for part in going]]
+        going = going[[reached(ends.of_part(part).loss) < 2 for part in going]]
     best = descend(objective, ends.leaders(parts).position, parts, AGREEMENT / 200)
-    agreeing = np.array([reached(ends.losses_of(part)) for part in parts])
+    agreeing = np.array([reached(ends.of_part(part).loss) for part in parts])
     return Optimum(best.position, best.loss, np.bincount(ends.part), agreeing, rugged, ends)
 
 
 def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> tuple[Ends, Mask] | None:
-    """Starts travel on a sample of the histories. Every different end then goes on from there on all of them."""
+    """Starts travel on a sample of the histories. The best different ends then go on from there on all of them."""
     score = objective.score
     if len(score.parts) > 1 or 2 * (sample := score.sample(_SAMPLE, random)).size > score.size:
         return None
@@ -54,9 +58,27 @@ def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> tupl
     if rugged.any():
         return None
     level = levels(rough.loss)
-    different = rough._replace(part=level).leaders(np.unique(level))
-    ends = descend(objective, different.position, 0 * different.part, AGREEMENT / 10, np.full(1, np.inf)).take(level)
+    different = rough._replace(part=level).leaders(np.unique(level)[:_CARRIED])
+    found = descend(objective, different.position, 0 * different.part, AGREEMENT / 10, np.full(1, np.inf))
+    ends = found.take(np.minimum(level, _CARRIED - 1))
+    ends.loss[level >= _CARRIED] = np.inf
     return (ends, rugged) if reached(ends.loss) > 1 else None
+
+
+def _is_rough(ends: Ends) -> bool:
+    """Whether most descents to the best place stopped at different small bumps, as where choices are ruled out."""
+    beside = ends.loss[beside_best(ends)]
+    return bool(np.median(beside) - beside.min() > AGREEMENT / 2)
+
+
+def _over_rough_floor(objective: Objective, best: Ends, random: np.random.Generator) -> Ends:
+    """Two small populations evolve around each of these ends."""
+    parts, (count, slots) = np.tile(best.part, 2), best.position.shape
+    members = random.normal(np.tile(best.position, (2, 1)), _SCATTER, (4 + 3 * slots, 2 * count, slots)).clip(0, 1)
+    members, losses = evolve(
+        objective, members, objective.losses(members, parts), parts, _GENERATIONS, AGREEMENT, random
+    )
+    return Ends(members[0], losses[0], parts)
 
 
 def _best_points(

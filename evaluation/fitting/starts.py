@@ -1,5 +1,7 @@
 """Descents from many starts, until it is unlikely that a better optimum is left unseen."""
 
+import math
+
 import numpy as np
 
 from evaluation.fitting.descent import Ends, descend
@@ -9,7 +11,11 @@ from limited_info_envs.core.compiled import Doubles, Indices, Mask
 AGREEMENT = 0.05
 """Starts whose losses end this close have reached the same optimum. For log loss the unit is the log-likelihood's."""
 
-_EDGE, _CENTRE = 0.08, 0.1
+_FEWEST, _EDGE, _CENTRE = 8, 0.08, 0.1
+_WORTH_PROBING = 0.25
+_BESIDE, _ROUGHNESS = 0.05, 2
+_RIVAL = 20
+"""Ends further behind the best are mostly plateaus, on which the learner ignores its payoffs."""
 _UNSEEN, _WAVES = 0.04, 4
 # Few decisions, as of one person, leave more optima and narrower ones, and make a start cheap.
 _FEW, _UNSEEN_IF_FEW, _WAVES_IF_FEW = 500, 0.001, 6
@@ -18,24 +24,30 @@ _FEW, _UNSEEN_IF_FEW, _WAVES_IF_FEW = 500, 0.001, 6
 def many_starts(objective: Objective, random: np.random.Generator, effort: int) -> tuple[Ends, Mask]:
     """Where all starts ended, and the parts in which they kept ending in new places."""
     count, slots = len(objective.score.parts), len(objective.ranges)
-    few = objective.score.size < _FEW * count
-    unseen, waves = (_UNSEEN_IF_FEW, _WAVES_IF_FEW) if few else (_UNSEEN, _WAVES)
-    ends, best, probed = Ends.none(slots), np.full(count, np.inf), np.full(count, np.inf)
-    going = np.arange(count)
-    for wave in range(waves):
-        reach, size = 0.5 if wave % 2 else _CENTRE, 2 * slots * effort << max(wave - 1, 0)
-        starts = np.tile(random.uniform(0.5 - reach, 0.5 + reach, (size, slots)), (len(going), 1, 1))
-        ends = ends.joined(_along_edges(objective, starts, going, best))
-        # A narrow optimum often differs from a wide one in a single parameter.
-        several = np.array([part for part in going if reached(ends.losses_of(part)) < (ends.part == part).sum()], int)
-        while len(several := several[best[several] < probed[several] - AGREEMENT]):
-            probed[several] = best[several]
-            starts = ends.leaders(several).position[:, None].repeat(2 * slots, axis=1)
-            found = _along_edges(objective, starts, several, best).leaders(several)
-            ends = ends.joined(found.take(found.loss < probed[several] - AGREEMENT))
-        if not len(going := going[[_unseen(ends.losses_of(part)) >= unseen for part in going]]):
+    few, first = objective.score.size < _FEW * count, 2 * slots * math.ceil(_FEWEST / 2 / slots) * effort
+    ends, going = Ends.none(slots), np.arange(count)
+    best, probed = np.full((2, count), np.inf)
+    for wave in range(_WAVES_IF_FEW if few else _WAVES):
+        reach = 0.5 if wave % 2 else _CENTRE
+        starts = random.uniform(0.5 - reach, 0.5 + reach, (first << max(wave - 1, 0), slots))
+        ends = ends.joined(_along_edges(objective, np.tile(starts, (len(going), 1, 1)), going, best))
+        # A narrow optimum often differs from a wide one in a single parameter, so each is probed from the best end.
+        unsure = going[[np.ptp(ends.of_part(part).loss) > AGREEMENT for part in going]]
+        while len(unsure := unsure[best[unsure] < probed[unsure] - _WORTH_PROBING]):
+            probed[unsure] = best[unsure]
+            around = ends.leaders(unsure).position[:, None].repeat(2 * slots, axis=1)
+            found = _along_edges(objective, around, unsure, best).leaders(unsure)
+            ends = ends.joined(found.take(found.loss < probed[unsure] - AGREEMENT))
+        if not len(going := going[[not _is_settled(ends.of_part(part), few) for part in going]]):
             break
-    return ends, np.array([_unseen(ends.losses_of(part)) >= _UNSEEN for part in range(count)])
+    return ends, np.array([_is_rugged(ends.of_part(part)) for part in range(count)])
+
+
+def beside_best(ends: Ends) -> Mask:
+    """The ends that lie in the same place as the best. Their losses can still differ if the floor there is rough."""
+    distance = np.abs(ends.position - ends.position[ends.loss.argmin()]).max(axis=1)
+    beside: Mask = (distance < _BESIDE) & (ends.loss < ends.loss.min() + _ROUGHNESS)
+    return beside
 
 
 def reached(losses: Doubles) -> int:
@@ -60,7 +72,21 @@ def _along_edges(objective: Objective, starts: Doubles, parts: Indices, best: Do
     return descend(objective, starts, np.repeat(parts, size), AGREEMENT / 10, best, held, released=True)
 
 
+def _is_settled(ends: Ends, few: bool) -> bool:
+    if few:
+        return _unseen(ends.loss) < _UNSEEN_IF_FEW
+    return _unseen(ends.loss) < _UNSEEN or _arrivals(ends) > max(len(ends.loss) / 4, 2)
+
+
+def _is_rugged(ends: Ends) -> bool:
+    return _unseen(ends.loss) >= _UNSEEN and _arrivals(ends) < max(len(ends.loss) / 8, 2)
+
+
+def _arrivals(ends: Ends) -> int:
+    return max(reached(ends.loss), int(beside_best(ends).sum()))
+
+
 def _unseen(losses: Doubles) -> float:
     """The expected share of starts that lead to ends not seen yet (Boender and Rinnooy Kan), or 1 if in doubt."""
-    different, starts = levels(losses).max() + 1, len(losses)
+    different, starts = levels(losses[losses < losses.min() + _RIVAL]).max() + 1, len(losses)
     return float(different * (different + 1) / (starts * (starts - 1))) if reached(losses) > 1 else 1.0

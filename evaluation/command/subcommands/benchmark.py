@@ -12,8 +12,6 @@ from evaluation.command import options
 from evaluation.command.long_jobs import long_job
 from evaluation.command.source import Source, reads_data
 
-_REPORT_RESAMPLES = 200
-
 
 @reads_data
 def benchmark(
@@ -28,10 +26,10 @@ def benchmark(
         str | None,
         Option(metavar="DATASET[:TREATMENT]", help="Fit to this public data set instead, and score on yours."),
     ] = None,
-    bootstrap: Annotated[
-        int | None,
-        Option(help="Resamples for standard errors.", show_default=f"{_REPORT_RESAMPLES} with --out, else 0"),
+    intervals: Annotated[
+        bool | None, Option(help="Give the reported parameters standard errors too.", show_default="with --out")
     ] = None,
+    bootstrap: options.Bootstrap = 0,
     more_feedback: options.MoreFeedback = False,
     out: options.Out = None,
     seed: options.Seed = 0,
@@ -54,9 +52,9 @@ def benchmark(
     method: dict[str, Any] = {"hold_out": hold_out, "folds": folds, "scores": scores and scores.split(",")}
     if calibrate_on is not None:
         method["calibration"] = evaluation.load_dataset(*calibrate_on.split(":", 1))
-    if bootstrap is None:
-        bootstrap = _REPORT_RESAMPLES if out is not None and dataset.frequencies is None else 0
-    method |= {"bootstrap": bootstrap, "more_feedback": more_feedback}
+    if intervals is None:
+        intervals = out is not None and dataset.frequencies is None
+    method |= {"intervals": intervals, "bootstrap": bootstrap, "more_feedback": more_feedback}
     show_what_was_read(dataset, json)
     with long_job(scheduler):
         board = evaluation.benchmark(dataset, models, seed, **method, workers=workers, progress=True)

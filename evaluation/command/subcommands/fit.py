@@ -26,9 +26,13 @@ def fit(
     by: Annotated[str, Option(help="pooled, role or person.")] = "pooled",
     grid: Annotated[
         str | None,
-        Option(help="'paper', or values to try, such as 'rate=[0.2,0.5],noise=[1,2]'.", show_default="a global search"),
+        Option(
+            help="'paper', or values to try, such as 'rate=[0.2,0.5],noise=[1,2]'.",
+            show_default="a search from many starts",
+        ),
     ] = None,
-    bootstrap: Annotated[int, Option(help="Resamples of independent units for standard errors; 0 for none.")] = 200,
+    intervals: Annotated[bool, Option(help="Work out standard errors and 95% intervals.")] = True,
+    bootstrap: options.Bootstrap = 0,
     more_feedback: options.MoreFeedback = False,
     out: options.Out = None,
     seed: options.Seed = 0,
@@ -47,18 +51,19 @@ def fit(
     dataset = load_data(source)
     if out is not None:
         folder.check_writable(out, _FILES)
-    asked: dict[str, Any] = {"score": score, "by": by, "bootstrap": bootstrap, "more_feedback": more_feedback}
+    asked: dict[str, Any] = {"score": score, "by": by, "intervals": intervals, "bootstrap": bootstrap}
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
     show_what_was_read(dataset, json)
     with long_job(scheduler):
-        found = evaluation.fit(dataset, models[0][1], seed=seed, **asked, workers=workers, progress=True)
+        found = evaluation.fit(
+            dataset, models[0][1], seed=seed, **asked, more_feedback=more_feedback, workers=workers, progress=True
+        )
     document = dumps({"data": dataset.name, "learner": models[0][0], "seed": seed, **stored.fit_record(found)})
     if json:
         print(document)
     else:
-        text.print_parts(
-            [text.heading(f"{models[0][0]} on {dataset.name}: {dataset.describe()}"), *text.fit_parts(found)]
-        )
+        title = text.heading(f"{models[0][0]} on {dataset.name}: {dataset.describe()}")
+        text.print_parts([title, *text.fit_parts(found)])
     if out is not None:
         contents = (
             files.as_csv(found.estimates),

@@ -1,0 +1,63 @@
+"""Whether the search finds the same optimum from every seed. Prints the table of docs/search.md.
+
+python docs/scripts/optimum.py [--by-person] [--seeds N] [--workers N] [LEARNER ...]
+"""
+
+import argparse
+from functools import partial
+
+import numpy as np
+from leaderboard import DATA
+
+import evaluation
+from baseline_learners import make_learner
+from evaluation.fitting.objective import Objective
+from evaluation.fitting.search import search
+from evaluation.jobs.workers import run_jobs
+from evaluation.scores.step import LogLoss
+
+LEARNERS = [
+    "inertia",
+    "reinforcement",
+    "modified-ewa",
+    "payoff-assessment-gumbel",
+    "payoff-assessment-exponential",
+    "roth-erev",
+    "cross",
+    "exp3",
+    "hill-climbing",
+    "ewa",
+    "weighted-fictitious-play",
+    "self-tuning-ewa",
+]
+PEOPLE = 8
+LONGER = 8
+
+
+def gaps(study, name, by_person, seeds):
+    """How far each seed's log-likelihood lies below the best of all seeds and of a far longer search."""
+    learner = make_learner(name)
+    whole = score = LogLoss.of(evaluation.load_dataset(study, DATA[study]), learner.needs)
+    if by_person:
+        score = whole.split("person")[0]
+        first = [each.take(np.flatnonzero(each.part < PEOPLE)) for each in score.histories]
+        score = score.on(first, score.parts[:PEOPLE])
+    objective = Objective.of(score, learner, 0, whole.scale)
+    losses = np.array([search(objective, seed).loss for seed in range(seeds)])
+    return (losses - np.minimum(losses.min(axis=0), search(objective, seeds, LONGER).loss)).ravel()
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("learners", nargs="*", metavar="LEARNER")
+    parser.add_argument("--by-person", action="store_true")
+    parser.add_argument("--seeds", type=int, default=10)
+    parser.add_argument("--workers", type=int)
+    given = parser.parse_args()
+    studies, allowed = [name for name in DATA if name != "selten_chmura"], 0.5 if given.by_person else 0.1
+    print(f"| learner | fits | more than {allowed} short | largest gap | where |\n|---|--:|--:|--:|---|")
+    for name in given.learners or LEARNERS:
+        jobs = [partial(gaps, study, name, given.by_person, given.seeds) for study in studies]
+        found = np.array(list(run_jobs(jobs, given.workers)))
+        where = ", ".join(np.array(studies)[found.max(axis=1) > allowed])
+        print(f"| `{name}` | {found.size} | {(found > allowed).sum()} | {found.max():.2f} | {where} |", flush=True)
