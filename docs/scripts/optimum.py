@@ -57,7 +57,9 @@ if __name__ == "__main__":
     studies, allowed = [name for name in DATA if name != "selten_chmura"], 0.5 if given.by_person else 0.1
     print(f"| learner | fits | more than {allowed} short | largest gap | where |\n|---|--:|--:|--:|---|")
     for name in given.learners or LEARNERS:
-        jobs = [partial(gaps, study, name, given.by_person, given.seeds) for study in studies]
+        # Forgone payoffs can be worked out only where the game is known.
+        suited = [each for each in studies if each != "ordered_bandit" or make_learner(name).needs == "own"]
+        jobs = [partial(gaps, study, name, given.by_person, given.seeds) for study in suited]
         found = np.array(list(run_jobs(jobs, given.workers)))
-        where = ", ".join(np.array(studies)[found.max(axis=1) > allowed])
+        where = ", ".join(np.array(suited)[found.max(axis=1) > allowed])
         print(f"| `{name}` | {found.size} | {(found > allowed).sum()} | {found.max():.2f} | {where} |", flush=True)

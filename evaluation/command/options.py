@@ -5,9 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-Bootstrap = Annotated[
-    int, Option(help="Fit again to this many resamples of the independent units, for standard errors.")
-]
+Bootstrap = Annotated[int, Option(help="Fit again to this many resamples of the independent units.")]
 MoreFeedback = Annotated[
     bool, Option("--more-feedback", help="Admit learners that need more feedback than people had.")
 ]

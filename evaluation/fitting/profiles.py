@@ -14,6 +14,8 @@ from evaluation.results.statistics import student
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
 _NORMAL = float(special.ndtri(0.975))
+_ON_A_BOUND = float(np.sqrt(-2 * np.log(0.05)))
+"""The rule of three. Where something rare never happened, chi-square's threshold would miss one time in seven."""
 _CLOSE, _MOST_ROUNDS = 0.03, 12
 
 
@@ -29,7 +31,8 @@ def profile_intervals(objective: Objective, optimum: Optimum, wanted: Mask, clus
     part, slot = np.nonzero(wanted)
     # The way in which the others adjust, for each standard error that the parameter moves.
     step = covariance[part, slot] / np.sqrt(covariance[part, slot, slot])[:, None]
-    cases = np.tile(part, 2), np.tile(slot, 2), np.concatenate([-step, step]), np.tile(reach[slot], 2)
+    far = np.maximum(reach[slot], _ON_A_BOUND * (np.abs(position[part, slot] - 0.5) > 0.49))
+    cases = np.tile(part, 2), np.tile(slot, 2), np.concatenate([-step, step]), np.tile(far, 2)
     ends = _crossings(objective, optimum, *cases).reshape(2, -1)
 
     found = np.full((*wanted.shape, 3), np.nan)
@@ -39,7 +42,7 @@ def profile_intervals(objective: Objective, optimum: Optimum, wanted: Mask, clus
         # Half the width, unless a bound cuts one side short.
         cut = (ends[0, mine] <= 0) | (ends[1, mine] >= 1)
         half = np.where(cut, np.maximum(high - value, value - low), (high - low) / 2)
-        found[part[mine], place] = np.column_stack([half / reach[place] * max(inflation[place], 1), low, high])
+        found[part[mine], place] = np.column_stack([half / far[mine] * max(inflation[place], 1), low, high])
     return found
 
 

@@ -14,7 +14,7 @@ from limited_info_envs.core.compiled import Doubles, Indices, Mask
 _SAMPLE, _CARRIED = 12_000, 8
 """A sample of 2,000 decisions can lack an optimum that all of the data have."""
 _ISLAND, _GENERATIONS, _ISLAND_ROUNDS = 10, 30, 3
-_SCATTER = 0.02
+_SCAN, _SCATTER = 9, 0.02
 _FINALISTS = 6
 
 
@@ -27,7 +27,7 @@ class Optimum(NamedTuple):
     reached: Indices
     """How many of the independent ``starts`` ended here."""
     rugged: Mask
-    """Whether slopes led to so many different ends that evolution took over."""
+    """Whether slopes led nowhere, or to so many different ends, that evolution took over."""
     ends: Ends
 
 
@@ -37,6 +37,8 @@ def search(objective: Objective, seed: int, effort: int = 1) -> Optimum:
     if not objective.score.exact:
         return _through_noise(objective, random)
     ends, rugged = (effort == 1 and _by_way_of_sample(objective, random)) or many_starts(objective, random, effort)
+    ends, stepped = _scanned(objective, ends, parts)
+    rugged |= stepped
     if len(rough := parts[~rugged & [_is_rough(ends.of_part(part)) for part in parts]]):
         ends = ends.joined(_over_rough_floor(objective, ends.leaders(rough), random))
     going = parts[rugged]
@@ -63,6 +65,23 @@ def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> tupl
     ends = found.take(np.minimum(level, _CARRIED - 1))
     ends.loss[level >= _CARRIED] = np.inf
     return (ends, rugged) if reached(ends.loss) > 1 else None
+
+
+def _scanned(objective: Objective, ends: Ends, parts: Indices) -> tuple[Ends, Mask]:
+    """Moves each parameter alone across its range, to see what slopes cannot.
+
+    That may be a better point right on a bound, which joins the ends. Or the loss may change in steps, without any
+    slope between them: the mask says in which parts.
+    """
+    best, slots = ends.leaders(parts), len(objective.ranges)
+    moved = np.eye(slots, dtype=np.bool_)[:, None, None]
+    points = np.where(moved, np.linspace(0, 1, _SCAN)[:, None, None], best.position).reshape(-1, len(parts), slots)
+    losses = objective.losses(points, parts)
+    flat = objective.local(best.position, parts).curvature.diagonal(0, 1, 2).T == 0
+    stepped = (flat & (np.ptp(losses.reshape(slots, _SCAN, -1), axis=1) > AGREEMENT)).any(axis=0)
+    if len(better := parts[losses.min(axis=0) < best.loss - AGREEMENT]):
+        ends = ends.joined(descend(objective, points[losses.argmin(axis=0), parts][better], better, AGREEMENT / 10))
+    return ends, stepped
 
 
 def _is_rough(ends: Ends) -> bool:

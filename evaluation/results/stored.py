@@ -19,7 +19,7 @@ _FACTS = [field.name for field in fields(BoardRecord) if field.name not in TABLE
 _FROM_VERSION_1 = (
     "This result was stored in format version 1. Its search may have missed the optimum, its intervals for parameters "
     "are too narrow, unidentified parameters are not flagged, and its efficiency is the group's payoff over the "
-    "highest possible. Run it again before you publish it."
+    "highest possible. Its tests were worked out anew from the stored scores. Run it again before you publish it."
 )
 
 

@@ -39,13 +39,13 @@ def measure_outcomes(data: Dataset, streak: int = STREAK) -> pd.DataFrame:
         One row for each ``treatment`` and independent ``unit``, with four measures.
 
         - ``equilibrium_share`` is the share of rounds in a pure Nash equilibrium of the stage game.
-        - ``efficiency`` is the group's total payoff over the highest possible. It is NaN unless that is positive.
+        - ``efficiency`` places the group's total payoff between the lowest possible, at 0, and the highest, at 1.
         - ``converged`` is the share of matches that have a streak of equilibrium rounds.
         - ``time_to_converge`` is the round in which the first streak starts, as a mean over the matches that have one.
 
     Examples
     --------
-    Two defectors are in equilibrium from the first round, and earn 2 each where they could have earned 3.
+    Two defectors are in equilibrium from the first round, and earn the lowest total that the game allows.
 
     >>> import evaluation
     >>> import limited_info_envs as lie
@@ -53,7 +53,7 @@ def measure_outcomes(data: Dataset, streak: int = STREAK) -> pd.DataFrame:
     >>> data = evaluation.simulate_choices(lie.prisoners_dilemma(), FixedMachine("defector"), sessions=1)
     >>> evaluation.measure_outcomes(data).round(2)
       treatment unit  equilibrium_share  efficiency  converged  time_to_converge
-    0       all    0                1.0        0.67        1.0               1.0
+    0       all    0                1.0         0.0        1.0               1.0
     """
     data, streak = checked_dataset(data), whole_number("streak", streak, 1)
     if not (treatments := _measurable(data)):

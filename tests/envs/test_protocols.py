@@ -136,3 +136,12 @@ def test_each_agent_may_have_its_own_learner():
         assert np.array_equal(
             mixed[:, agents], evaluation.simulate(env, pair, 20, trajectories=True).actions[:, agents]
         )
+
+
+def test_a_slow_player_trembles_only_when_it_decides():
+    env, played = lie.serial_cost(rounds=40, pace=(1, 5), action_error=1), []
+    env.reset(seed=0)
+    while env.agents:
+        played.append(env.step(dict.fromkeys(env.agents, 0))[4]["player_1"]["action"])
+    assert len(set(played)) > 2
+    assert played == np.repeat(played[::5], 5).tolist()

@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 import pytest
-from evaluation.fitting.bootstrap import resample_counts
 from scipy import stats
 
 import evaluation
@@ -34,15 +33,6 @@ def test_the_likelihood_weighs_decisions_not_units(data):
     assert found.parameters["stay"] == pytest.approx(repeated.mean(), abs=2e-3)
     assert found.log_likelihood == pytest.approx(likelihood, abs=0.01)
     assert (found.aic, found.bic) == pytest.approx(-2 * likelihood + np.array([2, np.log(140)]), abs=0.02)
-
-
-def test_the_bootstrap_matches_exact_refits(data):
-    shares = repeats(data.choices).groupby(data.choices["session"]).mean().to_numpy()
-    exact = (resample_counts(12, 100, seed=0) @ shares / 12).std(ddof=1) * np.sqrt(12 / 11)
-    for grid in (None, {"stay": np.linspace(0, 1, 600)}):
-        found = fit(data, Inertia, grid=grid, bootstrap=100, workers=1).estimates.iloc[0]
-        assert found["standard_error"] == pytest.approx(exact, rel=0.02)
-        assert found["low"] < found["value"] < found["high"]
 
 
 def test_fits_by_role_and_person_and_the_flag_at_a_bound():
@@ -137,6 +127,8 @@ def test_outcomes_by_hand():
     rows = pd.DataFrame({"group": 1, "subject": role, "role": role, "round": round_ + 1, "action": actions.ravel()})
     found = evaluation.measure_outcomes(read_choices(rows, ENV)).iloc[0]
     assert found.tolist()[2:] == pytest.approx([6 / 8, (6 + 0 + 6 * 5) / 48, 1, 4])
+    in_losses = lie.chicken([[-7, -9], [-6, -10]], rounds=20)
+    assert evaluation.measure_outcomes(read_choices(rows, in_losses))["efficiency"].item() == pytest.approx(36 / 48)
 
 
 def test_random_play_hits_equilibria_as_often_as_they_are_listed():
@@ -160,9 +152,11 @@ def test_peoples_band_is_students_interval_over_units(data):
 
 
 def test_recovery():
-    found = evaluation.recover_parameters(ENV, TRUTH, repeats=5, hold=["discount"], bootstrap=40, workers=1)
+    found = evaluation.recover_parameters(ENV, TRUTH, repeats=100, hold=["discount"], workers=1)
     assert found.index.tolist() == ["precision"]
-    assert found.loc["precision", "median"] == pytest.approx(0.5, rel=0.15)
-    assert found.loc["precision", "coverage"] >= 0.6
+    row = found.loc["precision"]
+    assert row["median"] == pytest.approx(0.5, rel=0.04)
+    assert (row["coverage"] >= 0.9, row["no_interval"]) == (True, 0)
+    assert (row["standard_error"], row["width"]) == pytest.approx((row["spread"], 4 * row["spread"]), rel=0.25)
     confusion = evaluation.recover_models(ENV, [TRUTH, Inertia(stay=0.7)], repeats=2, workers=1)
     np.testing.assert_array_equal(confusion, np.eye(2))

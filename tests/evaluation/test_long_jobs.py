@@ -171,6 +171,36 @@ def test_an_edited_module_of_the_users_changes_the_fingerprint(tmp_path, monkeyp
     assert fingerprint.fingerprints([os.getpid]) != before != [None]
 
 
+LATE = """
+import pathlib, sys
+import evaluation, limited_info_envs as lie
+from baseline_learners import Inertia
+from evaluation.jobs.checkpoints import resumable
+
+class Mine(Inertia):
+    def probabilities(self):
+        from late_helper import FIRST
+        return self.per_action([[FIRST], [1 - FIRST]])
+
+    expensive = True
+
+data = evaluation.simulate_choices(lie.chicken(rounds=3), "random", 2)
+with resumable(pathlib.Path("pieces")):
+    print(evaluation.benchmark(data, [Mine(stay=1)], scores=["log_loss"], workers=1).table["log_loss"].item())
+    sys.exit(1)  # So that the pieces stay.
+"""
+
+
+def test_a_helper_that_is_imported_late_and_then_edited_changes_a_resumed_result(tmp_path):
+    (tmp_path / "job.py").write_text(LATE)
+    printed = []
+    for first in ("0.1", "0.50"):
+        (tmp_path / "late_helper.py").write_text(f"FIRST = {first}")
+        printed.append(float(subprocess.run([sys.executable, "job.py"], cwd=tmp_path, capture_output=True).stdout))
+        assert list((tmp_path / "pieces").iterdir())
+    assert printed[0] != printed[1] == pytest.approx(np.log(2))
+
+
 def test_damaged_pieces_are_recomputed_and_finished_jobs_leave_none(tmp_path, caplog):
     job = partial(evaluation.simulate, ENV, "reinforcement", 64, chunk=16, workers=1)
     interrupted(tmp_path, job)

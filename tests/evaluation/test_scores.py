@@ -5,6 +5,7 @@ import pytest
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Inertia, ModifiedEWA, PayoffAssessment, Player, Reinforcement
+from evaluation.scores.catalog import SCORES
 from evaluation.scores.path import PathMSD
 
 
@@ -85,3 +86,44 @@ def test_histories_of_unequal_length_score_as_they_do_alone(simulated_table):
     table = table[table["round"] <= np.array([1, 40, 45, 70])[table["session"]]]
     alone = [evaluation.score(evaluation.read_choices(rows, env), learner) for _, rows in table.groupby("session")]
     pd.testing.assert_frame_equal(evaluation.score(evaluation.read_choices(table, env), learner), pd.concat(alone))
+
+
+def test_unscored_rounds_teach_but_never_count():
+    table = pair([0, 0, 1], [1, 1, 1], lie.chicken(rounds=3)).choices
+    data = evaluation.read_choices(table, lie.chicken(rounds=3), unscored_rounds=1)
+    scores = evaluation.score(data, Inertia(stay=0.8)).iloc[0]
+    assert scores["step_msd"] == pytest.approx((3 * 0.08 + 1.28) / 4)
+    assert scores["log_loss"] == pytest.approx(-np.log([0.8, 0.8, 0.8, 0.2]).mean())
+    assert np.isnan(PathMSD.of(data).targets[0].observed()[0]).all()
+
+
+@pytest.mark.parametrize(("name", "chance"), [("step_msd", 11 / 12), ("log_loss", np.log(12))])
+def test_the_reference_for_chance(name, chance):
+    assert SCORES[name].of(pair([3, 4], [5, 11], lie.serial_cost())).references()["chance"] == pytest.approx([chance])
+
+
+class Overdrawn(Inertia):
+    expensive = True  # So that the score meets it unchecked.
+
+    def probabilities(self):
+        return self.per_action([[1.5], [-0.5]])
+
+
+def test_a_forecast_below_zero_is_refused_even_if_it_sums_to_one():
+    with pytest.raises(lie.InputError, match="at least 0"):
+        evaluation.fit(pair([0, 0], [0, 0], lie.chicken(rounds=2)), Overdrawn(stay=0.5))
+
+
+def test_a_learner_that_ignores_payoffs_still_learns_from_a_round_without_one():
+    data = pair([0, 0], [0, 0], lie.chicken(rounds=2), [[np.nan, 3]] * 2)
+    assert evaluation.score(data, Inertia(stay=0.8))["log_loss"].item() == pytest.approx(-np.log([0.5, 0.8]).mean())
+
+
+def test_replay_shows_each_seat_the_others_action_its_own_forgone_payoffs_and_each_matchs_end():
+    env = lie.matrix_game([[1, 2], [3, 4]], [[5, 6], [7, 8]], rounds=2, feedback="full")
+    table = pair([0, 1], [1, 1], env).choices
+    data = evaluation.read_choices(pd.concat([table, table.assign(match=2)]), env)
+    row, column = SCORES["log_loss"].of(data, "full").batches
+    assert (row.others[:2, 0, 0].tolist(), column.others[:2, 0, 0].tolist()) == ([1, 1], [0, 1])
+    assert (row.forgone[0, :, 0].tolist(), column.forgone[0, :, 0].tolist()) == ([2, 4], [5, 6])
+    assert row.match_over[:, 0].tolist() == [False, True, False, True]

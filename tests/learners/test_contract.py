@@ -125,7 +125,6 @@ SLIPS = [
     (variant(update="self.q[0] += 1 if feedback.payoff > 0 else 0"), "fails at .*ambiguous.*one entry a lane"),
     (variant(blind=True), "Mine.blind is true"),
     (variant(choose=lambda self, actions: actions.fill(0)), r"choose\(\) does not follow"),
-    (Wide, "'attractions' as float32"),
     (Sideways, r"Sideways.attractions must have shape.*per_action"),
     (Imprecise, "Imprecise.precision must have shape.*a parameter of that name"),
 ]
@@ -151,6 +150,11 @@ def test_a_slip_is_named_with_its_fix(learner, message):
 def test_every_way_in_checks(use):
     with pytest.raises(ConformanceError, match="'q'"):
         use(Slip())
+
+
+def test_attractions_in_double_precision_just_work():
+    scores = [evaluation.score(DATA, each(precision=0.5))["log_loss"] for each in (Wide, Reinforcement)]
+    np.testing.assert_allclose(*scores, rtol=1e-5)
 
 
 def test_the_check_runs_once_and_for_an_expensive_learner_only_on_request():

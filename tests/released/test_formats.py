@@ -20,11 +20,16 @@ FIRST = Path(__file__).with_name("0.1.0")
 def test_a_result_opens_with_every_number_that_it_was_stored_with():
     board = evaluation.load_result(FIRST / "simulated-result")
     stored = json.loads((FIRST / "simulated-result/result.json").read_text())
-    for name in ("leaderboard", "tests", *stored["columns"]):
-        written, loaded = pd.DataFrame(stored[name]), board.table if name == "leaderboard" else getattr(board, name)
+    assert board.parameters["fold"].isna().any()
+    loaded = {"leaderboard": board.table, "parameters": board.parameters.fillna({"fold": 0})}
+    for name in ("leaderboard", *stored["columns"]):
+        written = pd.DataFrame(stored[name]).fillna(np.nan)
         assert len(written)
-        pd.testing.assert_frame_equal(loaded[list(written)], written.fillna(np.nan), check_dtype=False)
-    assert (list(board.notes), board.left_out, board.resamples) == (stored["notes"], stored["left_out"], 20)
+        found = loaded[name] if name in loaded else getattr(board, name)
+        pd.testing.assert_frame_equal(found[list(written)], written, check_dtype=False)
+    assert board.tests["difference"].tolist() == pytest.approx([each["difference"] for each in stored["tests"]])
+    assert (list(board.notes[:-1]), board.left_out, board.resamples) == (stored["notes"], stored["left_out"], 20)
+    assert "stored in format version 1" in board.notes[-1]
 
 
 def test_an_output_folder_is_still_recognised_and_a_later_format_is_refused(tmp_path):

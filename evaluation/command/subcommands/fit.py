@@ -28,7 +28,7 @@ def fit(
         str | None,
         Option(
             help="'paper', or values to try, such as 'rate=[0.2,0.5],noise=[1,2]'.",
-            show_default="a search from many starts",
+            show_default="a search",
         ),
     ] = None,
     intervals: Annotated[bool, Option(help="Work out standard errors and 95% intervals.")] = True,
@@ -52,12 +52,11 @@ def fit(
     if out is not None:
         folder.check_writable(out, _FILES)
     asked: dict[str, Any] = {"score": score, "by": by, "intervals": intervals, "bootstrap": bootstrap}
+    asked["more_feedback"] = more_feedback
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
     show_what_was_read(dataset, json)
     with long_job(scheduler):
-        found = evaluation.fit(
-            dataset, models[0][1], seed=seed, **asked, more_feedback=more_feedback, workers=workers, progress=True
-        )
+        found = evaluation.fit(dataset, models[0][1], seed=seed, **asked, workers=workers, progress=True)
     document = dumps({"data": dataset.name, "learner": models[0][0], "seed": seed, **stored.fit_record(found)})
     if json:
         print(document)
