@@ -14,6 +14,7 @@ plugins:
         python:
           options:
             docstring_style: numpy
+            docstring_options: {warn_unknown_params: false, warn_missing_types: false}
             show_root_heading: true
             show_root_full_path: false
             show_source: false
@@ -21,46 +22,92 @@ plugins:
 nav:
   - index.md
   - leaderboard.md
+  - glossary.md
   - Tutorials:
       - tutorials/train-an-agent.md
       - tutorials/score-your-data.md
-  - How to:
-      - environments/your-own.md
-      - learners/your-own.md
-      - your-data.md
-      - clusters.md
   - Environments:
       - environments/index.md
+      - environments/protocol.md
+      - environments/observations.md
+      - environments/solutions.md
       - environments/faces.md
-      - Games:
-          - environments/serial_cost.md
-          - environments/average_cost.md
-          - environments/median_game.md
-          - environments/minimum_effort.md
-          - environments/market_entry.md
-          - environments/prisoners_dilemma.md
-          - environments/battle_of_the_sexes.md
-          - environments/stag_hunt.md
-          - environments/chicken.md
-          - environments/matrix_game.md
+      - environments/gymnasium.md
+      - environments/batches.md
+      - environments/your-own.md
+  - Games:
+      - environments/cost_sharing.md
+      - environments/serial_cost.md
+      - environments/average_cost.md
+      - environments/median_game.md
+      - environments/minimum_effort.md
+      - environments/market_entry.md
+      - environments/two_by_two.md
+      - environments/prisoners_dilemma.md
+      - environments/battle_of_the_sexes.md
+      - environments/stag_hunt.md
+      - environments/chicken.md
+      - environments/matrix_game.md
   - Learners:
       - learners/index.md
+      - learners/names.md
+      - learners/playing-a-seat.md
       - learners/payoff_only.md
       - learners/own-payoff-rules.md
       - learners/forgone.md
       - learners/hill_climbing.md
       - learners/individual_differences.md
+      - learners/choice-probabilities.md
+  - Strategies:
+      - learners/machines.md
+      - learners/fixed-machines.md
+      - learners/long-run-payoffs.md
       - learners/strategies.md
+      - learners/strategy-forecasts.md
+  - RL agents:
       - learners/rl.md
-  - Evaluation:
+      - learners/rl-forecasts.md
+      - learners/rl-storage.md
+      - learners/rl-training.md
+      - learners/rl-as-learner.md
+  - Your own learner:
+      - learners/your-own.md
+      - learners/building-blocks.md
+      - learners/checks.md
+      - learners/estimators.md
+  - Data:
       - data.md
+      - simulation.md
+      - your-data.md
+      - your-data/columns.md
+      - your-data/formats.md
+      - your-data/otree-and-ztree.md
+      - your-data/actions.md
+      - your-data/games.md
+      - your-data/two-readings.md
+      - your-data/checking.md
+      - your-data/limits.md
+  - Comparing learners:
       - evaluation.md
-      - fitting.md
-      - recovery.md
+      - validation.md
+      - differences.md
+      - outcomes.md
       - reports.md
+      - similarity-windows.md
+  - Estimation:
+      - fitting.md
+      - intervals.md
+      - search.md
+      - recovery.md
+  - Long jobs:
+      - resuming.md
+      - clusters.md
   - Reproductions:
       - reproductions/chen-khoroshilov.md
+      - reproductions/chen-khoroshilov-procedure.md
       - reproductions/ioannou-romero.md
+      - reproductions/ioannou-romero-choices.md
+      - reproductions/ioannou-romero-people.md
   - Under the hood:
       - speed.md
       - learners/speed.md

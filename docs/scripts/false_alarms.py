@@ -13,7 +13,7 @@ import limited_info_envs as lie
 from baseline_learners import Inertia, Learner, parameter
 from evaluation.jobs.workers import run_jobs
 
-SESSION = lie.matrix_game([[0, 1, 2]] * 3, rounds=20, groups=4, matching="random")
+SESSION = lie.matrix_game([[0, 1, 2]] * 3, rounds=45, groups=3, matching="random")
 UNITS = (3, 4, 6, 20)
 
 
