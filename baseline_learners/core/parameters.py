@@ -12,7 +12,7 @@ from limited_info_envs.core.compiled import Doubles
 from limited_info_envs.core.feedback import Seat
 
 Value = Any
-"""A number, or an array with one number a lane. In a started learner it is always a float32 array."""
+"""A number, or an array with one number a lane. In a started learner it is always an array."""
 
 
 FIT = "fit"
@@ -299,8 +299,8 @@ def error_parameter(default: float = 0.0) -> Any:
 def precision_parameter(default: float) -> Any:
     """Declare a logit precision, in the inverse of payoff units.
 
-    Fitting searches from 0.003 / s to 300 / s in equal ratios. Here s is the spread of the game's payoffs, which is the
-    highest less the lowest.
+    Fitting searches from 0.003 / m to 300 / s in equal ratios. Here s is the highest payoff less the lowest, and m is
+    the largest size of a payoff, or s if that is larger.
 
     Parameters
     ----------
@@ -326,8 +326,8 @@ def precision_parameter(default: float) -> Any:
 def noise_parameter(default: float) -> Any:
     """Declare the size of a shock, in payoff units.
 
-    Fitting searches from s / 1000 to 30 s in equal ratios. Here s is the spread of the game's payoffs, which is the
-    highest less the lowest.
+    Fitting searches from s / 1000 to 30 m in equal ratios. Here s is the highest payoff less the lowest, and m is the
+    largest size of a payoff, or s if that is larger.
 
     Parameters
     ----------
