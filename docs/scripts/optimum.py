@@ -1,4 +1,4 @@
-"""Whether the search finds the same optimum from every seed. Prints the table of docs/search.md.
+"""Whether the search finds the same optimum from every seed. Prints the tables of docs/search.md.
 
 python docs/scripts/optimum.py [--by-person] [--seeds N] [--workers N] [LEARNER ...]
 """
@@ -27,7 +27,6 @@ LEARNERS = [
     "exp3",
     "hill-climbing",
     "ewa",
-    "weighted-fictitious-play",
     "self-tuning-ewa",
 ]
 PEOPLE = 8

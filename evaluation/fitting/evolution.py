@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from evaluation.fitting.objective import Objective
+from evaluation.fitting.objective import RULED_OUT, Objective
 from limited_info_envs.core.compiled import Doubles, Indices
 
 _ELITE = 0.2
@@ -56,7 +56,7 @@ def hop(
         )
         # Members with one loss lie on one step. They count once, so that a wide step cannot crowd out the rest.
         members, losses = _in_order(members, losses)
-        members, losses = _in_order(members, np.where(np.diff(losses, axis=0, prepend=-1) > 1e-6, losses, np.inf))
+        members, losses = _in_order(members, np.where(np.diff(losses, axis=0, prepend=-1) > 1e-6, losses, RULED_OUT))
     return members, losses
 
 

@@ -3,6 +3,7 @@ import pytest
 from scipy import stats
 
 import evaluation
+import evaluation
 import limited_info_envs as lie
 
 
@@ -139,9 +140,7 @@ def test_each_agent_may_have_its_own_learner():
 
 
 def test_a_slow_player_trembles_only_when_it_decides():
-    env, played = lie.serial_cost(rounds=40, pace=(1, 5), action_error=1), []
-    env.reset(seed=0)
-    while env.agents:
-        played.append(env.step(dict.fromkeys(env.agents, 0))[4]["player_1"]["action"])
-    assert len(set(played)) > 2
-    assert played == np.repeat(played[::5], 5).tolist()
+    env = lie.serial_cost(rounds=40, pace=(1, 5), action_error=1)
+    played = evaluation.simulate(env, "random", runs=20, trajectories=True).actions[:, 1]
+    assert len(np.unique(played)) == 12
+    np.testing.assert_array_equal(played, np.repeat(played[::5], 5, axis=0))

@@ -66,7 +66,7 @@ def test_neither_row_order_nor_workers_matter(table, board):
 def test_odd_subjects_do_not_break_a_fit(table):
     odd = table[(table["session"] > 0) | (table["round"] == 1)]
     odd = odd.assign(payoff=(odd["payoff"] - 9).where(odd["round"] > 1, 0))
-    board = evaluation.benchmark(evaluation.read_choices(odd, ENV), folds=2, workers=1)
+    board = evaluation.benchmark(evaluation.read_choices(odd, ENV, actions="positions"), folds=2, workers=1)
     assert np.isfinite(board.table.drop(columns="learner")).all(axis=None)
 
 

@@ -20,7 +20,7 @@ def test_the_built_in_benchmark_needs_no_data_folder(command, tmp_path):
 def test_the_readme_shows_the_chicken_leaderboard(command, study, tmp_path):
     study("chicken")
     result = command("benchmark", "chicken", "--treatment", "own", "--out", "results")
-    assert "no test can reach the 5% level" in result.stdout
+    assert "no difference is significant" in result.stdout
     assert (tmp_path / "results/paths.png").read_bytes().startswith(b"\x89PNG")
     for name in ("reinforcement", "modified-ewa", "payoff-assessment", "inertia"):
         printed, shown = (

@@ -16,7 +16,7 @@ def constant_play_msd(env, learner, actions, groups):
         (1, 1, seat, seat, t + 1, action, 0) for seat, action in enumerate(actions) for t in range(env.protocol.rounds)
     ]
     table = pd.DataFrame(rows, columns=["session", "group", "subject", "role", "round", "action", "payoff"])
-    scorer = PathMSD.of(evaluation.read_choices(table, env))
+    scorer = PathMSD.of(evaluation.read_choices(table, env, actions="positions"))
     return scorer.deviations([evaluation.simulate(env, learner, runs=groups, seed=1).frequencies[None]]).item()
 
 
