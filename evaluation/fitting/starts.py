@@ -28,15 +28,15 @@ def many_starts(objective: Objective, random: np.random.Generator, effort: int) 
     ends, going = Ends.none(slots), np.arange(count)
     best, probed = np.full((2, count), np.inf)
     for wave in range(_WAVES_IF_FEW if few else _WAVES):
-        reach = 0.5 if wave % 2 else _CENTRE
+        reach, edge = (0.5, 0.0) if wave % 2 else (_CENTRE, _EDGE)
         starts = random.uniform(0.5 - reach, 0.5 + reach, (first << max(wave - 1, 0), slots))
-        ends = ends.joined(_along_edges(objective, np.tile(starts, (len(going), 1, 1)), going, best))
+        ends = ends.joined(_along_edges(objective, np.tile(starts, (len(going), 1, 1)), going, best, edge))
         # A narrow optimum often differs from a wide one in a single parameter, so each is probed from the best end.
         unsure = going[[np.ptp(ends.of_part(part).loss) > AGREEMENT for part in going]]
         while len(unsure := unsure[best[unsure] < probed[unsure] - _WORTH_PROBING]):
             probed[unsure] = best[unsure]
             around = ends.leaders(unsure).position[:, None].repeat(2 * slots, axis=1)
-            found = _along_edges(objective, around, unsure, best).leaders(unsure)
+            found = _along_edges(objective, around, unsure, best, _EDGE).leaders(unsure)
             ends = ends.joined(found.take(found.loss < probed[unsure] - AGREEMENT))
         if not len(going := going[[not _is_settled(ends.of_part(part), few) for part in going]]):
             break
@@ -59,15 +59,15 @@ def levels(losses: Doubles) -> Indices:
     return np.unique(np.floor(np.log1p((losses - losses.min()) / AGREEMENT / 4) * 4), return_inverse=True)[1]
 
 
-def _along_edges(objective: Objective, starts: Doubles, parts: Indices, best: Doubles) -> Ends:
-    """From ``starts`` (part, start, slot), each with one parameter held near one end of its range at first.
+def _along_edges(objective: Objective, starts: Doubles, parts: Indices, best: Doubles, edge: float) -> Ends:
+    """From ``starts`` (part, start, slot), each with one parameter held ``edge`` from an end of its range at first.
 
     Optima often lie on a ridge along an edge, such as that of a small rate with a high precision, and descents from
     the inside seldom get there.
     """
     _, size, slots = starts.shape
     held = np.resize(np.eye(slots, dtype=np.bool_), (len(parts) * size, slots))
-    edges = np.resize(np.repeat([_EDGE, 1 - _EDGE], slots), len(held))
+    edges = np.resize(np.repeat([edge, 1 - edge], slots), len(held))
     starts = np.where(held, edges[:, None], starts.reshape(-1, slots))
     return descend(objective, starts, np.repeat(parts, size), AGREEMENT / 10, best, held, released=True)
 

@@ -64,6 +64,11 @@ def criteria(board: BoardRecord) -> TextTable:
     return TextTable("Information criteria", header, rows, 1, caption)
 
 
+def figures(value: float, digits: int) -> str:
+    """To that many significant digits, with 1100 in place of 1.1e+03."""
+    return number(float(f"{value:.{digits}g}"), "g")
+
+
 def _estimates(table: pd.DataFrame, owners: list[str], title: str, caption: str = "") -> TextTable:
     """``owners`` are the columns that say whose parameter a row is. They are shown where they change."""
     errors, rows = bool(table["standard_error"].notna().any()), []
@@ -71,13 +76,13 @@ def _estimates(table: pd.DataFrame, owners: list[str], title: str, caption: str 
         (table[owners[: place + 1]] != table[owners[: place + 1]].shift()).any(axis=1) for place in range(len(owners))
     ]
     for row, *changed in zip(table.to_dict("records"), *changes, strict=True):
-        interval = "" if np.isnan(row["low"]) else f"{row['low']:.3g} to {row['high']:.3g}"
+        interval = "" if np.isnan(row["low"]) else f"{figures(row['low'], 3)} to {figures(row['high'], 3)}"
         rows.append(
             [
                 *(str(row[owner]) if shown else "" for owner, shown in zip(owners, changed, strict=True)),
                 row["parameter"],
-                f"{row['value']:.4g}",
-                *[number(row["standard_error"], ".2g"), interval] * errors,
+                figures(row["value"], 4),
+                *[figures(row["standard_error"], 2), interval] * errors,
                 "not identified" if row["identified"] is False else "at bound" * row["at_bound"],
             ]
         )
@@ -108,7 +113,8 @@ def search_summary(searches: pd.DataFrame, owner: str) -> list[str]:
         ]
     if len(searched) == 1:
         return [f"{searched['reached'].item()} of {searched['starts'].item()} independent starts reached this optimum."]
-    return [f"In every search, at least {searched['reached'].min()} independent starts reached the optimum."]
+    which = "every search" if (searches["starts"] != 1).all() else "every search of a step score"
+    return [f"In {which}, at least {searched['reached'].min()} independent starts reached the optimum."]
 
 
 def parameters_title(board: BoardRecord) -> str:

@@ -93,7 +93,8 @@ def _parameters(board: BoardRecord) -> Table:
         fits = reported[reported["learner"] == learner].groupby("score", sort=False)
         for position, (score, fitted) in enumerate(fits):
             values = " ".join(
-                f"{row['parameter']}={row['value']:.3g}{'?' if row['identified'] is False else '!' * row['at_bound']}"
+                f"{row['parameter']}={tables.figures(row['value'], 3)}"
+                + ("?" if row["identified"] is False else "!" * row["at_bound"])
                 for row in fitted.to_dict("records")
             )
             rows.append(["" if position else learner, TITLES[str(score)], values])

@@ -3,7 +3,6 @@ import pytest
 from scipy import stats
 
 import evaluation
-import evaluation
 import limited_info_envs as lie
 
 
