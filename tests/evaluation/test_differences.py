@@ -55,3 +55,14 @@ def test_a_unit_in_several_treatments_is_scored_over_all_its_decisions():
     board = evaluation.benchmark(data, [FIXED["0.8"]], scores=["log_loss"], hold_out="treatments", workers=1)
     by_hand = -np.log([0.5] * 2 + [0.2] * 4 + [0.8] * 19).mean()
     assert board.units["value"].tolist() == pytest.approx([by_hand] * 4)
+
+
+@pytest.mark.parametrize("column", ["simulation_error", "in_sample"])
+def test_errors_that_all_units_share_widen_a_difference(column):
+    board = board_of(6)
+    first = board.differences.iloc[0]
+    # Either is made to add a variance of 0.01.
+    shift = {"simulation_error": 0.1, "in_sample": np.sqrt(0.02)}[column] * (board.fits["learner"] == first["better"])
+    wider = replace(board, fits=board.fits.assign(**{column: board.fits[column] + shift})).differences.iloc[0]
+    errors = [(row["high"] - row["difference"]) / stats.t.ppf(0.975, 5) for row in (first, wider)]
+    assert errors[1] ** 2 - errors[0] ** 2 == pytest.approx(0.01, rel=1e-3)

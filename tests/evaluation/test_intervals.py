@@ -71,6 +71,25 @@ def test_the_bootstrap_really_refits(grid):
     assert found["low"] < found["value"] - 2 * exact
 
 
+class Counted(Inertia):
+    def fit_to(self, calibration):
+        repeats = [(batch.action[1:] == batch.action[:-1])[batch.scored[1:]] for batch in calibration.batches]
+        return {"stay": np.concatenate(repeats).mean()}
+
+
+def test_the_jackknife_of_a_mean_is_students_interval():
+    stays = [40, 46, 50, 52, 57, 61]
+    theirs = stats.ttest_1samp(np.divide(stays, 100), 0).confidence_interval()
+    assert estimate(stayers(stays), Counted)[["low", "high"]].tolist() == pytest.approx(theirs)
+
+
+def test_the_median_persons_interval_is_close_to_the_sign_tests():
+    stays = np.arange(30, 71)
+    median = fit(stayers(stays), Inertia, by="person", workers=1).estimates.iloc[-1]
+    theirs = stats.quantile_test(stays / 100).confidence_interval()
+    assert median[["value", "low", "high"]].tolist() == pytest.approx([0.5, *theirs], abs=0.008)
+
+
 def test_intervals_can_be_turned_off():
     assert estimate(stayers([40, 60]), intervals=False)[["standard_error", "low", "high"]].isna().all()
 

@@ -104,8 +104,10 @@ def test_later_rounds_are_later_episodes_where_people_play_several():
 
 
 def test_people_who_played_both_treatments_are_never_on_both_sides(table):
-    both = pd.concat([table.assign(treatment=name) for name in "ab"]).drop(columns="payoff")
-    changed = both.assign(action=both["action"].mask((both["session"] == 3) & (both["treatment"] == "b"), 0))
+    both = pd.concat([table.assign(treatment=name) for name in "ab"], ignore_index=True).drop(columns="payoff")
+    changed = both.assign(
+        action=both["action"].mask((both["session"] == 3) & (both["treatment"] == "b"), both["round"] % 2)
+    )
     boards = [
         benchmark(read_choices(each, ENV), ["inertia"], hold_out="treatments", workers=1) for each in (both, changed)
     ]

@@ -79,12 +79,9 @@ def test_ranges_follow_the_level_of_payoffs():
 
 
 def test_sums_do_not_drift_over_a_long_history():
-    rounds = 200_000
-    actions = np.random.default_rng(0).integers(2, size=rounds)
-    data = read_choices(
-        pd.DataFrame({"subject": 1, "round": range(1, rounds + 1), "action": actions, "payoff": 1000.3})
-    )
-    lead = np.append(0, np.cumsum(2 * actions - 1)[:-1]) * 1000.3
+    actions = np.arange(200_000) % 2
+    table = pd.DataFrame({"subject": 1, "action": actions, "payoff": 1000.25 + 2.5 * actions})
+    data, lead = read_choices(table), np.append(0, np.cumsum((2 * actions - 1) * table["payoff"])[:-1])
     exact = -special.log_expit(1e-5 * lead * (2 * actions - 1)).mean()
     assert score(data, Reinforcement(discount=1, precision=1e-5))["log_loss"].item() == pytest.approx(exact, rel=1e-4)
 

@@ -5,6 +5,7 @@ import gzip
 import lzma
 import struct
 import sys
+import zipfile
 from pathlib import Path
 
 import numpy as np
@@ -229,4 +230,14 @@ def test_a_stray_cell_in_the_far_corner_of_a_sheet(tmp_path):
     book.active["A1"] = book.active["XFD1048576"] = "action"
     book.save(tmp_path / "mine.xlsx")
     with pytest.raises(lie.InputError, match="limit"):
+        read_choices(tmp_path / "mine.xlsx")
+
+
+def test_a_workbook_that_understates_its_size_is_refused(bandit, tmp_path):
+    bandit.to_excel(tmp_path / "honest.xlsx")
+    with zipfile.ZipFile(tmp_path / "honest.xlsx") as honest, zipfile.ZipFile(tmp_path / "mine.xlsx", "w", 8) as mine:
+        for name in honest.namelist():
+            mine.writestr(name, honest.read(name))
+        mine.getinfo("xl/worksheets/sheet1.xml").file_size = 10
+    with pytest.raises(lie.InputError, match="checksum"):
         read_choices(tmp_path / "mine.xlsx")

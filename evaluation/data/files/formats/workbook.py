@@ -32,6 +32,8 @@ def read_sheets(path: Path) -> dict[str, pd.DataFrame]:
         if zipfile.is_zipfile(path):
             with zipfile.ZipFile(path) as archive:
                 check_bytes(sum(part.file_size for part in archive.infolist()))
+                if archive.testzip():  # A part that unpacks to more than it declares fails its checksum.
+                    raise zipfile.BadZipFile("a part of it fails its checksum")
         with path.open("rb") as file, load_workbook(file) as book:
             sheets = (book.get_sheet_by_name(name, load_merged_cells=True) for name in book.sheet_names)
             return {sheet.name: _cells(sheet) for sheet in sheets if sheet.end is not None}
