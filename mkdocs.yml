@@ -42,6 +42,7 @@ nav:
       - environments/median_game.md
       - environments/minimum_effort.md
       - environments/market_entry.md
+      - environments/public_goods.md
       - environments/two_by_two.md
       - environments/prisoners_dilemma.md
       - environments/battle_of_the_sexes.md
@@ -57,6 +58,7 @@ nav:
       - learners/forgone.md
       - learners/hill_climbing.md
       - learners/individual_differences.md
+      - learners/count-tables.md
       - learners/choice-probabilities.md
   - Strategies:
       - learners/machines.md

@@ -18,6 +18,7 @@ from baseline_learners.core.parameters import (
 )
 from baseline_learners.core.player import Player
 from baseline_learners.core.scaling import scaled
+from baseline_learners.networks.count_table import CountTable, MemoryOne
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.registry import LEARNERS
 from baseline_learners.rules.bandits.exp3 import Exp3
@@ -58,6 +59,7 @@ __all__ = [
     "Batch",
     "BestReplyLearner",
     "Calibration",
+    "CountTable",
     "Cournot",
     "Cross",
     "CumulativeReinforcement",
@@ -69,6 +71,7 @@ __all__ = [
     "Inertia",
     "Learner",
     "LogitLearner",
+    "MemoryOne",
     "MixedLearner",
     "ModifiedEWA",
     "PayoffAssessment",

@@ -6,6 +6,7 @@ from limited_info_envs.catalog.market_entry import market_entry
 from limited_info_envs.catalog.matrix import battle_of_the_sexes, chicken, matrix_game, prisoners_dilemma, stag_hunt
 from limited_info_envs.catalog.median import median_game
 from limited_info_envs.catalog.minimum_effort import minimum_effort
+from limited_info_envs.catalog.public_goods import public_goods
 from limited_info_envs.catalog.queue import QueueCost
 from limited_info_envs.catalog.registry import GAMES, make, register
 from limited_info_envs.core.checks import InputError
@@ -45,6 +46,7 @@ __all__ = [
     "median_game",
     "minimum_effort",
     "prisoners_dilemma",
+    "public_goods",
     "register",
     "serial_cost",
     "solutions",

@@ -19,6 +19,7 @@ TREATMENTS = [
     ("battle_of_the_exes", "high"),
     ("battle_of_the_exes", "low"),
     ("chicken", "full"),
+    ("stag_hunt", "adults, stag hunt"),
 ]
 
 

@@ -31,6 +31,7 @@ DATA = {
 }
 FAMILIES = {
     "baselines": ["random", "inertia"],
+    "tables of counts": ["memory-one", "count-table"],
     "Chen and Khoroshilov": ["reinforcement", "modified-ewa", "payoff-assessment"],
     "other payoff-only rules": ["roth-erev", "trial-and-error", "q-learning"],
     "more feedback": ["ewa", "self-tuning-ewa"],

@@ -12,6 +12,7 @@ from limited_info_envs.catalog.market_entry import market_entry
 from limited_info_envs.catalog.matrix import battle_of_the_sexes, chicken, matrix_game, prisoners_dilemma, stag_hunt
 from limited_info_envs.catalog.median import median_game
 from limited_info_envs.catalog.minimum_effort import minimum_effort
+from limited_info_envs.catalog.public_goods import public_goods
 from limited_info_envs.core.checks import one_of, parse_call
 from limited_info_envs.faces.factory import EnvironmentFactory
 from limited_info_envs.faces.parallel import LimitedInfoEnv
@@ -112,7 +113,7 @@ def make_vector(
     return SingleAgentVectorEnv(make(game, **arguments), num_envs, opponents, agent, autoreset_mode=autoreset_mode)
 
 
-for _factory in (serial_cost, average_cost, median_game, minimum_effort, market_entry):
+for _factory in (serial_cost, average_cost, median_game, minimum_effort, market_entry, public_goods):
     register(_factory)
 for _factory in (prisoners_dilemma, battle_of_the_sexes, stag_hunt, chicken):
     register(_factory)

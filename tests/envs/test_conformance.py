@@ -22,6 +22,7 @@ TYPES = {
     "median_game": {"omega": 3.85},
     "minimum_effort": {"cost": 1},
     "market_entry": {"outside": 0.5},
+    "public_goods": {"share": 0.7},
     "matrix_game": {"row_payoffs": np.eye(3)},
 }
 SETTINGS = {
@@ -43,7 +44,7 @@ SETTINGS["all at once"] = {key: value for each in list(SETTINGS.values())[:-1] f
 
 def settings_for(name, setting):
     settings = {"rounds": 7, **SETTINGS[setting]}
-    if "pace" in settings and name in ("median_game", "minimum_effort", "market_entry"):
+    if "pace" in settings and name in ("median_game", "minimum_effort", "market_entry", "public_goods"):
         settings["pace"] = (3,)
     if "types" in settings:
         settings["types"] = [{}, TYPES.get(name, {"payoffs": np.eye(2)})]

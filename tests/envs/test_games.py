@@ -55,7 +55,11 @@ def test_the_median_game_follows_its_formula(actions, omega):
     assert rewards(lie.median_game(omega=omega, players=len(actions)), *actions) == pytest.approx(expected, abs=1e-6)
 
 
-@given(st.sampled_from([lie.median_game, lie.minimum_effort, lie.market_entry]), st.integers(1, 6), st.integers(0, 99))
+@given(
+    st.sampled_from([lie.median_game, lie.minimum_effort, lie.market_entry, lie.public_goods]),
+    st.integers(1, 6),
+    st.integers(0, 99),
+)
 def test_shortcuts_for_forgone_payoffs_equal_replaying_the_game(make, players, seed):
     game = make(players=players).game
     count, random = game.actions[0], np.random.default_rng(seed)

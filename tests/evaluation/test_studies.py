@@ -1,9 +1,11 @@
 import numpy as np
+import pandas as pd
 import pytest
 
 import evaluation
-from evaluation.data.dataset import MEETING
+from evaluation.data.dataset import HISTORY, MEETING, MOMENT
 from evaluation.data.meetings import computed_payoffs
+from evaluation.data.studies.download import fetch
 from evaluation.scores.path import PathMSD
 from limited_info_envs import InputError
 
@@ -102,8 +104,60 @@ def test_minimum_effort_has_its_published_counts(study):
     )
 
 
-@pytest.mark.parametrize("name", ["el_farol", "long_dilemma", "inspection"])
+@pytest.mark.parametrize("name", ["el_farol", "long_dilemma", "inspection", "stag_hunt"])
 def test_recorded_payoffs_are_those_of_the_game(study, name):
     data = study(name)
     for treatment, rows in data.choices.groupby("treatment"):
         np.testing.assert_array_equal(rows["payoff"], computed_payoffs(rows, data.designs[treatment].game))
+
+
+def test_moulin_vial_has_its_published_counts(study):
+    choices = study("moulin_vial").choices
+    assert "100 rounds of pairs stand in two files" in study("moulin_vial").notes[-1]
+    counts = {"own": 9_962, "forgone": 8_346 - 100, "full": 4_800, "full-forgone": 4_400}
+    assert (choices["treatment"].value_counts() / 2).to_dict() == counts
+    assert choices.query("treatment == 'own'")[["subject", "unit"]].nunique().tolist() == [50, 4]
+
+
+def test_both_versions_of_moulin_vial_pay_what_their_own_tables_say(study):
+    paid = study("moulin_vial").choices.set_index(["subject", "episode", "round"])["payoff"].sort_index()
+    rows = pd.concat(pd.read_csv(path, index_col=False) for path in fetch("moulin_vial"))
+    rows = rows.query("round > 2 and game == 'MV2'")
+    first, second = (rows[f"p{player}_strategy"].to_numpy(int) for player in (1, 2))
+    tables = {
+        1: np.array([[200, 100, 0], [0, 200, 100], [100, 0, 200]])[first, second],
+        2: np.array([[100, 0, 200], [200, 100, 0], [0, 200, 100]])[second, first],
+    }
+    for player, expected in tables.items():
+        where = pd.MultiIndex.from_arrays([rows[f"p{player}_code"], rows["round"], rows["tick"] + 1])
+        np.testing.assert_array_equal(paid[where], expected)
+
+
+def test_stag_hunt_has_its_published_counts(study):
+    data = study("stag_hunt")
+    assert data.describe() == "27,840 decisions by 290 people in 27 independent sessions"
+    adults = data.select("adults, stag hunt", "adults, battle")
+    assert adults.describe() == "6,720 decisions by 70 people in 6 independent sessions"
+    assert (data.select("adults, stag hunt").choices["action"] == 0).mean() == pytest.approx(0.932, abs=5e-4)
+
+
+def test_public_goods_has_its_published_counts(study):
+    data = study("public_goods")
+    assert data.describe() == "1,400 decisions by 140 people in 6 independent sessions"
+    assert data.choices.groupby("round")["action"].mean()[[1, 10]].tolist() == pytest.approx([7.89, 2.24], abs=5e-3)
+    assert data.choices["payoff"].mean() == pytest.approx(20 + 0.6 * data.choices["action"].mean())
+
+
+@pytest.mark.parametrize(
+    ("name", "people", "decisions", "actions"), [("patent_race", 743, 59_440, 5), ("restless_bandit", 965, 139_816, 4)]
+)
+def test_people_who_played_alone_have_their_published_counts(study, name, people, decisions, actions):
+    data = study(name)
+    assert (len(data.units), len(data.choices)) == (people, decisions)
+    assert data.choices["payoff"].agg(["min", "max"]).tolist() == list(data.seats["all"][0].payoff_range)
+    assert evaluation.score(data, "random").mean().tolist() == pytest.approx([1 - 1 / actions, np.log(actions)])
+
+
+@pytest.mark.parametrize("name", [name for name in evaluation.DATASETS if name != "selten_chmura"])
+def test_nobody_decides_twice_in_one_round(study, name):
+    assert not study(name).choices.duplicated([*HISTORY, *MOMENT]).any()

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from evaluation.data.dataset import Dataset
 from evaluation.data.studies import (
     battle_of_the_exes,
-    chicken,
+    correlated_equilibrium,
     download,
     el_farol,
     indefinite_dilemma,
@@ -14,7 +14,11 @@ from evaluation.data.studies import (
     long_dilemma,
     minimum_effort,
     ordered_bandit,
+    patent_race,
+    public_goods,
+    restless_bandit,
     selten_chmura,
+    stag_hunt,
 )
 from limited_info_envs import Design
 from limited_info_envs.core.checks import one_of
@@ -44,7 +48,9 @@ class Study:
 
 DATASETS = {
     "selten_chmura": Study(selten_chmura.load, "2x2 games, shares only", "full", "Selten, Chmura (2008)"),
-    "chicken": Study(chicken.load, "Chicken, fixed pairs", "own to full", "Friedman et al. (2022)"),
+    "chicken": Study(
+        correlated_equilibrium.load_chicken, "Chicken, fixed pairs", "own to full", "Friedman et al. (2022)"
+    ),
     "el_farol": Study(el_farol.load, "entry, fixed pairs", "own, full", "Andrade-Lotero, Goldstone (2024)"),
     "ordered_bandit": Study(ordered_bandit.load, "eight arms in a row", "own", "Schulz et al. (2020)"),
     "long_dilemma": Study(long_dilemma.load, "dilemma, 100 rounds", "full", "Montero-Porras et al. (2022)"),
@@ -52,6 +58,11 @@ DATASETS = {
     "battle_of_the_exes": Study(battle_of_the_exes.load, "Battle of the Sexes", "full", "Hawkins, Goldstone (2016)"),
     "inspection": Study(inspection.load, "mixed equilibrium", "full", "Ferraz et al."),
     "minimum_effort": Study(minimum_effort.load, "groups of four", "full", "O'Neill"),
+    "moulin_vial": Study(correlated_equilibrium.load_moulin_vial, "3x3", "own to full", "Friedman et al. (2022)"),
+    "stag_hunt": Study(stag_hunt.load, "Stag Hunt and Battle", "full", "Brocas, Carrillo (2025)"),
+    "public_goods": Study(public_goods.load, "groups of four", "forgone", "Fischbacher, Gächter (2010)"),
+    "patent_race": Study(patent_race.load, "against recorded play", "full", "Hunter et al. (2021)"),
+    "restless_bandit": Study(restless_bandit.load, "four drifting arms", "own", "Bahrami, Navajas (2020)"),
 }
 """The public studies, by the names that `load_dataset` takes. Looking at this dictionary downloads nothing.
 
