@@ -68,8 +68,9 @@ class IndividualDifferences(Learner):
         known_names(type(inner).__name__, self.shared, inner.declared)
         if taken := [name for name in self.declared if name in inner.declared]:
             raise InputError(f"{inner.name} already has {listed(taken)}, so it cannot be given individual differences")
-        if type(inner).fit_to is not Learner.fit_to and not inner.given:
-            raise InputError(f"{inner.name} estimates itself; fit it first, and give the result individual differences")
+        still_open = [name for name, each in inner.declared.items() if not each.options and name not in inner.given]
+        if type(inner).fit_to is not Learner.fit_to and still_open:
+            raise InputError(f"{inner.name} estimates itself; fit it first, or give it {listed(still_open)}")
         vars(self).update(
             {fact: getattr(inner, fact) for fact in ("source", "needs", "blind", "adapts", "expensive", "notes")},
             name=f"individual-{inner.name}",

@@ -6,7 +6,7 @@ import pytest
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import CountTable, Inertia, MemoryOne
+from baseline_learners import CountTable, IndividualDifferences, Inertia, MemoryOne
 from baseline_learners.strategies import FixedMachine
 from baseline_learners.testing import check_learner
 
@@ -66,3 +66,8 @@ def test_a_fitted_table_passes_the_check_and_plays_like_its_subjects():
 def test_overall_frequencies_are_refused():
     with pytest.raises(lie.InputError, match="counts people's choices"):
         evaluation.fit(evaluation.load_dataset("selten_chmura"), "count-table")
+
+
+def test_individual_differences_cannot_hide_that_a_table_was_never_counted():
+    with pytest.raises(lie.InputError, match="fit it first"):
+        IndividualDifferences(MemoryOne())
