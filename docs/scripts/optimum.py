@@ -1,13 +1,13 @@
 """Whether the search finds the same optimum from every seed. Prints the tables of docs/search.md.
 
-python docs/scripts/optimum.py [--by-person] [--seeds N] [--workers N] [LEARNER ...]
+python docs/scripts/optimum.py [--by-person] [--all-studies] [--seeds N] [--workers N] [LEARNER ...]
 """
 
 import argparse
 from functools import partial
 
+import leaderboard
 import numpy as np
-from leaderboard import DATA
 
 import evaluation
 from baseline_learners import make_learner
@@ -16,6 +16,11 @@ from evaluation.fitting.search import search
 from evaluation.jobs.workers import run_jobs
 from evaluation.scores.step import LogLoss
 
+# The search was shaped on the leaderboard's data sets, so five others test it too.
+OTHERS = {"moulin_vial": "own", "stag_hunt": "adults, stag hunt"}
+OTHERS |= dict.fromkeys(["public_goods", "patent_race", "restless_bandit"])
+DATA = leaderboard.DATA | OTHERS
+WITHOUT_GAME = ("ordered_bandit", "patent_race", "restless_bandit")
 LEARNERS = [
     "inertia",
     "reinforcement",
@@ -50,14 +55,16 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("learners", nargs="*", metavar="LEARNER")
     parser.add_argument("--by-person", action="store_true")
+    parser.add_argument("--all-studies", action="store_true")
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
-    studies, allowed = [name for name in DATA if name != "selten_chmura"], 0.5 if given.by_person else 0.1
+    studies = [name for name in (DATA if given.all_studies else leaderboard.DATA) if name != "selten_chmura"]
+    allowed = 0.5 if given.by_person else 0.1
     print(f"| learner | fits | more than {allowed} short | largest gap | where |\n|---|--:|--:|--:|---|")
     for name in given.learners or LEARNERS:
         # Forgone payoffs can be worked out only where the game is known.
-        suited = [each for each in studies if each != "ordered_bandit" or make_learner(name).needs == "own"]
+        suited = [each for each in studies if each not in WITHOUT_GAME or make_learner(name).needs == "own"]
         jobs = [partial(gaps, study, name, given.by_person, given.seeds) for study in suited]
         found = np.array(list(run_jobs(jobs, given.workers)))
         where = ", ".join(np.array(suited)[found.max(axis=1) > allowed])

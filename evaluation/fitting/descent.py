@@ -94,8 +94,9 @@ def descend(
 def _steps(position: Doubles, local: Local, damping: Doubles, held: Mask) -> tuple[Doubles, Doubles]:
     """The damped Newton steps and their expected gains. A slot that meets a bound stays there, and the rest adjust."""
     identity, step = np.eye(position.shape[1]), np.zeros_like(position)
-    matrix = local.curvature + (damping + 1e-7 * np.trace(local.curvature, 0, 1, 2))[:, None, None] * identity
     fixed = held | ((position <= 0) & (local.slope > 0)) | ((position >= 1) & (local.slope < 0))
+    stiffness = (local.curvature.diagonal(0, 1, 2) * ~fixed).sum(axis=1)
+    matrix = local.curvature + (damping + 1e-7 * stiffness)[:, None, None] * identity
     for _ in range(3):
         wanted = np.linalg.solve(
             np.where(fixed[..., None], identity, matrix), np.where(fixed, step, -local.slope)[..., None]

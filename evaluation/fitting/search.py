@@ -80,7 +80,9 @@ def _scanned(objective: Objective, ends: Ends, parts: Indices) -> tuple[Ends, Ma
     flat = objective.local(best.position, parts).curvature.diagonal(0, 1, 2).T == 0
     stepped = (flat & (np.ptp(losses.reshape(slots, _SCAN, -1), axis=1) > AGREEMENT)).any(axis=0)
     if len(better := parts[losses.min(axis=0) < best.loss - AGREEMENT]):
-        ends = ends.joined(descend(objective, points[losses.argmin(axis=0), parts][better], better, AGREEMENT / 10))
+        lowest = losses.argmin(axis=0)[better]
+        held = moved[lowest // _SCAN, 0, 0]  # Its slope may be too steep for the others to move beside it.
+        ends = ends.joined(descend(objective, points[lowest, better], better, AGREEMENT / 10, held=held))
     return ends, stepped
 
 

@@ -12,7 +12,7 @@ AGREEMENT = 0.05
 """Starts whose losses end this close have reached the same optimum. For log loss the unit is the log-likelihood's."""
 
 _FEWEST, _EDGE, _CENTRE = 8, 0.08, 0.1
-_WORTH_PROBING = 0.25
+_WORTH_PROBING, _MANY_SLOTS = 0.25, 5
 _BESIDE, _ROUGHNESS = 0.05, 2
 _RIVAL = 20
 """Ends further behind the best are mostly plateaus, on which the learner ignores its payoffs."""
@@ -75,6 +75,11 @@ def _along_edges(objective: Objective, starts: Doubles, parts: Indices, best: Do
 def _is_settled(ends: Ends, few: bool) -> bool:
     if few:
         return _unseen(ends.loss) < _UNSEEN_IF_FEW
+    # Among many parameters, the more optima have turned up, however poor, the likelier is one more.
+    gaps = np.sort(ends.loss - ends.loss.min())
+    optima = 1 + int((np.diff(gaps) > _ROUGHNESS + gaps[:-1] / 10).sum())
+    if ends.position.shape[1] >= _MANY_SLOTS and _share_unseen(optima, len(gaps)) >= _UNSEEN:
+        return False
     return _unseen(ends.loss) < _UNSEEN or _arrivals(ends) > max(len(ends.loss) / 4, 2)
 
 
@@ -87,6 +92,11 @@ def _arrivals(ends: Ends) -> int:
 
 
 def _unseen(losses: Doubles) -> float:
-    """The expected share of starts that lead to ends not seen yet (Boender and Rinnooy Kan), or 1 if in doubt."""
-    different, starts = levels(losses[losses < losses.min() + _RIVAL]).max() + 1, len(losses)
-    return float(different * (different + 1) / (starts * (starts - 1))) if reached(losses) > 1 else 1.0
+    """The expected share of starts that lead to rival ends not seen yet, or 1 if no start has confirmed the best."""
+    different = int(levels(losses[losses < losses.min() + _RIVAL]).max()) + 1
+    return _share_unseen(different, len(losses)) if reached(losses) > 1 else 1.0
+
+
+def _share_unseen(different: int, starts: int) -> float:
+    """Boender and Rinnooy Kan's estimate, after this many ``different`` ends."""
+    return different * (different + 1) / (starts * (starts - 1))

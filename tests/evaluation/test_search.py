@@ -57,6 +57,14 @@ def test_an_optimum_that_lies_only_on_a_bound_is_found(study):
     assert fit(study("indefinite_dilemma", "delta 0.75, R 40"), "roth-erev", **QUICK).parameters["forgetting"] == 1
 
 
+def test_other_parameters_settle_beside_one_that_is_steep_on_its_bound(study):
+    assert fit(study("moulin_vial", "own"), "roth-erev", **QUICK).log_likelihood > -17_163.2
+
+
+def test_a_wide_optimum_that_half_the_starts_reach_does_not_end_the_search(study):
+    assert fit(study("patent_race"), "modified-ewa", seed=7, **QUICK).log_likelihood > -59_654.5
+
+
 def test_travelling_on_a_sample_ends_at_the_optimum_of_all_the_data(monkeypatch):
     data = simulate_choices(lie.chicken(rounds=50), "modified-ewa(precision=0.7, initial=3)", sessions=300)
     sampled = fit(data, "modified-ewa", **QUICK)
