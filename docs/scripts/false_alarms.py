@@ -60,7 +60,7 @@ def false_alarm(case, sessions, seed):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cases", nargs="*", metavar="CASE")
-    parser.add_argument("--repeats", type=int, default=400)
+    parser.add_argument("--repeats", type=int, default=200)
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
     print(f"| case | {' | '.join(f'{each} sessions' for each in UNITS)} |\n|---{'|--:' * len(UNITS)}|")

@@ -16,7 +16,6 @@ from evaluation.fitting.search import search
 from evaluation.jobs.workers import run_jobs
 from evaluation.scores.step import LogLoss
 
-# The search was shaped on the leaderboard's data sets, so five others test it too.
 OTHERS = {"moulin_vial": "own", "stag_hunt": "adults, stag hunt"}
 OTHERS |= dict.fromkeys(["public_goods", "patent_race", "restless_bandit"])
 DATA = leaderboard.DATA | OTHERS
