@@ -78,4 +78,4 @@ def test_from_an_otree_export_to_a_report_and_a_fit(command, lab_export, tmp_pat
 
 def test_datasets_are_listed_without_a_download(command, tmp_path):
     listed = json.loads(command("datasets", "--json", LIMITED_INFO_DATA=str(tmp_path)).stdout)["datasets"]
-    assert sum(row["files"].endswith("MB to get") for row in listed) == 8
+    assert sum(row["files"].endswith("MB to get") for row in listed) == 13
