@@ -19,6 +19,7 @@ from baseline_learners.core.parameters import (
 from baseline_learners.core.player import Player
 from baseline_learners.core.scaling import scaled
 from baseline_learners.networks.count_table import CountTable, MemoryOne
+from baseline_learners.networks.generalist.learner import Generalist
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.registry import LEARNERS
 from baseline_learners.rules.bandits.exp3 import Exp3
@@ -66,6 +67,7 @@ __all__ = [
     "Exp3",
     "FictitiousPlay",
     "GammaBeliefs",
+    "Generalist",
     "HillClimbing",
     "IndividualDifferences",
     "Inertia",

@@ -5,6 +5,7 @@ from functools import partial
 from baseline_learners import rl, strategies
 from baseline_learners.core.names import LEARNERS
 from baseline_learners.networks.count_table import CountTable, MemoryOne
+from baseline_learners.networks.generalist.learner import Generalist
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.rules.bandits.exp3 import Exp3
 from baseline_learners.rules.bandits.q_learning import QLearning
@@ -36,6 +37,7 @@ LEARNERS |= {
     "inertia": Inertia,
     "memory-one": MemoryOne,
     "count-table": CountTable,
+    "generalist": Generalist,
     "reinforcement": Reinforcement,
     "modified-ewa": ModifiedEWA,
     "payoff-assessment": PayoffAssessment,

@@ -2,7 +2,6 @@
 
 import copy
 from abc import ABC, abstractmethod
-from dataclasses import replace
 from typing import Any, ClassVar, Self, dataclass_transform
 
 import numpy as np
@@ -15,7 +14,7 @@ from baseline_learners.core.settings import Settings
 from baseline_learners.core.state import only_in
 from limited_info_envs.core.checks import InputError, one_of
 from limited_info_envs.core.compiled import Floats, Ints, Mask, lane_array
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat, provides
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat, level_used, provides
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.games.design import Design
 
@@ -70,6 +69,8 @@ class Learner(Settings, ABC):
     """Where the rule comes from, such as the authors and year of a paper."""
     needs: ClassVar[FeedbackLevel] = "own"
     """The feedback that `update` reads: ``"own"``, ``"forgone"`` or ``"full"``."""
+    reads: ClassVar[FeedbackLevel] = "own"
+    """Richer feedback than it `needs`, which `update` uses where people had it and does without elsewhere."""
     blind: ClassVar[bool] = False
     """Whether the rule ignores payoffs and treats all actions alike. Its simulated shares are then known: uniform.
 
@@ -81,6 +82,8 @@ class Learner(Settings, ABC):
     """Whether `prepared_for` trains a network, which takes seconds to minutes."""
     expensive: ClassVar[bool] = False
     """Whether a forecast takes so long that the learner should be checked only on request, by ``check_learner``."""
+    most_lanes: ClassVar[int] = 2**31
+    """How many lanes a simulation should play at once, for a learner whose state would otherwise outgrow the cache."""
     notes: tuple[str, ...] = ()
     """What a leaderboard should say about this learner, such as how it was trained."""
 
@@ -95,6 +98,7 @@ class Learner(Settings, ABC):
     def __init_subclass__(cls) -> None:
         super().__init_subclass__()
         one_of(f"{cls.__name__}.needs", cls.needs, FEEDBACK_LEVELS)
+        one_of(f"{cls.__name__}.reads", cls.reads, FEEDBACK_LEVELS)
         # Both are shortcuts that hold for one rule, and a subclass may have changed the rule.
         cls.blind = vars(cls).get("blind", False)
         if "choose" not in next(vars(base) for base in cls.__mro__ if {"choose", "probabilities"} & {*vars(base)}):
@@ -156,6 +160,11 @@ class Learner(Settings, ABC):
         """
         return calibration.search(self)
 
+    @property
+    def guide(self) -> "Learner | None":
+        """A much cheaper learner with most of the same parameters. Naming one makes a search quick but less sure."""
+        return None
+
     def prepared_for(self, design: Design | None, progress: bool = False) -> "Learner":
         """The learner that will play ``design``.
 
@@ -174,6 +183,25 @@ class Learner(Settings, ABC):
             This learner itself, or a copy that is ready for the game.
         """
         return self
+
+    def unaware_of(self, data_set: str) -> Self:
+        """The learner that is scored on a public data set. Override this if yours was pretrained on any of them.
+
+        Parameters
+        ----------
+        data_set
+            Its name, such as ``"chicken"``.
+
+        Returns
+        -------
+        Learner
+            This learner itself, or a copy that has learned nothing from the people in that study.
+        """
+        return self
+
+    def level_at(self, given: FeedbackLevel) -> FeedbackLevel:
+        """The feedback that `update` gets from a study whose people were ``given`` this."""
+        return level_used(given, self.needs, self.reads)
 
     def objection(self, seat: Seat) -> str | None:
         """Say why this learner cannot take a seat.
@@ -217,7 +245,7 @@ class Learner(Settings, ABC):
         self.check_lanes(streams.lanes)
         check_once(self, seat)
         started = copy.copy(self)
-        seat = seat if self.assumed_range is None else replace(seat, payoff_range=self.assumed_range)
+        seat = self.told(seat)
         started.seat, started.streams, started.lanes = seat, streams, streams.lanes
         for name, each in self.declared.items():
             value = getattr(self, name)

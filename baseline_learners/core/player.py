@@ -87,8 +87,9 @@ class Player:
         payoff = 0.0 if math.isnan(reward) else real_number("the reward", reward, -MAX_PAYOFF, MAX_PAYOFF)
         match_over = np.array([info.get("match_over", False)])
         feedback = Feedback(np.array([action], np.int32), np.array([payoff], np.float32), match_over)
-        if self.learner.needs != "own":
+        level = self.learner.level_at("full" if "others" in info else "forgone" if "forgone" in info else "own")
+        if level != "own":
             feedback.forgone = np.array(info["forgone"], np.float32).reshape(self.learner.seat.actions, 1)
-        if self.learner.needs == "full":
+        if level == "full":
             feedback.others = np.array(info["others"], np.int32).reshape(len(self.learner.seat.others), 1)
         self.learner.update(feedback)

@@ -1,6 +1,7 @@
 """A learner's settings: the parameters that it declares, and the values that it was given."""
 
 import copy
+import dataclasses
 import inspect
 import re
 from typing import Any, ClassVar, Self
@@ -10,6 +11,7 @@ import numpy as np
 from baseline_learners.core.parameters import FIT, ByAction, Parameter, Range, Scale
 from limited_info_envs.core.checks import InputError, known_names, require
 from limited_info_envs.core.compiled import Indices
+from limited_info_envs.core.feedback import Seat
 
 
 class Settings:
@@ -94,6 +96,10 @@ class Settings:
         changed = copy.copy(self)
         changed.assumed_range = payoff_range
         return changed
+
+    def told(self, seat: Seat) -> Seat:
+        """The seat as the learner knows it, with the payoff range that it assumes."""
+        return seat if self.assumed_range is None else dataclasses.replace(seat, payoff_range=self.assumed_range)
 
     def take(self, positions: Indices) -> Self:
         """A copy whose parameters that differ by lane are those at these positions."""

@@ -56,9 +56,10 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
     """
     started, forecasts = begin(learner.take(lanes), seat, Streams(0, lanes)), []
     before, alone, owner = _snapshot(started), len(lanes) == 1, type(learner).__name__
+    fields = 3 + FEEDBACK_LEVELS.index(learner.level_at("full"))
     with explaining(started):
         for number, record in enumerate(rounds):
-            record = record if event == "all feedback" else record[: 3 + FEEDBACK_LEVELS.index(learner.needs)]
+            record = record if event == "all feedback" else record[:fields]
             hit, feedback = (lanes + number) % 5 == 0, Feedback(*(each.take(lanes, axis=-1) for each in record))
             forecasts += [] if event == "no forecast" else [started.forecast().copy()]
             if event == "restart" and not alone:

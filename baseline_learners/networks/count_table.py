@@ -8,11 +8,12 @@ import numpy as np
 from baseline_learners.core.calibration import Batch, Calibration
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import Value, array_parameter, count_parameter, parameter
+from baseline_learners.networks.inputs import feedback_at, payoff_cuts
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback, Seat
 
-_MOST_PAYOFFS, _OTHERWISE_LEVELS = 8, 3
+_LEVELS = 3
 _POOLED_CELLS, _PERSONAL_CELLS = 2**18, 2**12
 _DEEPEST = 4
 _SMOOTHINGS, _TRUSTS = (2.0, 8.0, 32.0), (2.0, 6.0, 20.0, 100.0)
@@ -95,7 +96,7 @@ class CountTable(Learner):
     def fit_to(self, calibration: Calibration) -> dict[str, Any]:
         if not calibration.batches:
             raise InputError(f"{self.name} counts people's choices, so it cannot be fitted to overall frequencies")
-        cuts = self.cuts if "cuts" in self.given else _cuts(calibration.batches)
+        cuts = self.cuts if "cuts" in self.given else payoff_cuts(calibration.batches, _LEVELS)
         actions = max(batch.seat.actions for batch in calibration.batches)
         learner, units = self.replace(cuts=cuts), calibration.units
 
@@ -163,15 +164,6 @@ def _following(context: Ints | Indices, seen: Any, cuts: Doubles, base: int, con
     return np.where(seen.match_over, 0, (context.astype(int) * base + symbol) % contexts)
 
 
-def _cuts(batches: Sequence[Batch]) -> Doubles:
-    payoffs = np.concatenate([batch.payoff[batch.scored & batch.seen] for batch in batches]).astype(float)
-    tops: Doubles = np.unique(payoffs)
-    if len(tops) <= _MOST_PAYOFFS:
-        return (tops[:-1] + tops[1:]) / 2
-    tops = np.unique(np.quantile(payoffs, np.linspace(0, 1, _OTHERWISE_LEVELS + 1)[1:], method="lower"))
-    return tops[:-1]
-
-
 def _table(batches: Sequence[Batch], cuts: Doubles, actions: int, depth: int, smoothing: float) -> Doubles:
     base = _symbols(actions, cuts)
     counts = np.zeros((base**depth, actions))
@@ -179,8 +171,7 @@ def _table(batches: Sequence[Batch], cuts: Doubles, actions: int, depth: int, sm
         context = np.zeros(len(batch.unit), int)
         for step, (scored, seen) in enumerate(zip(batch.scored, batch.seen, strict=True)):
             np.add.at(counts, (context[scored], batch.action[step, scored]), 1)
-            feedback = Feedback(batch.action[step], batch.payoff[step], batch.match_over[step])
-            context = np.where(seen, _following(context, feedback, cuts, base, len(counts)), context)
+            context = np.where(seen, _following(context, feedback_at(batch, step), cuts, base, len(counts)), context)
     table = np.full((1, actions), 1 / actions)
     for rounds in range(depth + 1):
         after = counts.reshape(-1, base**rounds, actions).sum(axis=0)

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from limited_info_envs.games.design import Design
 
 _LONGEST_BACKLOG = 512
 _NO_DRAW = -1
+_INHERITED = ("source", "needs", "reads", "blind", "adapts", "expensive", "most_lanes", "notes")
 
 
 class IndividualDifferences(Learner):
@@ -72,7 +73,7 @@ class IndividualDifferences(Learner):
         if type(inner).fit_to is not Learner.fit_to and still_open:
             raise InputError(f"{inner.name} estimates itself; fit it first, or give it {listed(still_open)}")
         vars(self).update(
-            {fact: getattr(inner, fact) for fact in ("source", "needs", "blind", "adapts", "expensive", "notes")},
+            {fact: getattr(inner, fact) for fact in _INHERITED},
             name=f"individual-{inner.name}",
             declared={**inner.declared, **self.declared},
         )
@@ -102,10 +103,15 @@ class IndividualDifferences(Learner):
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
         centre = self.centre
-        if (prepared := centre.prepared_for(design, progress)) is centre:
-            return self
-        own = {name: getattr(self, name) for name in self.given.difference(centre.declared)}
-        return IndividualDifferences(prepared, self.shared, **own)
+        return self if (prepared := centre.prepared_for(design, progress)) is centre else self._around(prepared)
+
+    def unaware_of(self, data_set: str) -> Self:
+        centre = self.centre
+        return self if (unaware := centre.unaware_of(data_set)) is centre else self._around(unaware)
+
+    def _around(self, centre: Learner) -> Self:
+        own = {name: getattr(self, name) for name in self.given.difference(self.learner.declared)}
+        return type(self)(centre, self.shared, **own)
 
     def objection(self, seat: Seat) -> str | None:
         return self.centre.objection(seat) or too_many_cells(self._type_count(seat) * seat.actions)

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 import pooch
 
+from baseline_learners.networks.layers import ACTIVATIONS
 from baseline_learners.rl.extra import versions
-from baseline_learners.rl.network import ACTIVATIONS, Network
+from baseline_learners.rl.network import Network
 from limited_info_envs.core.checks import InputError, one_of, real_number, whole_number
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS
 from limited_info_envs.lanes.observer import Layout

@@ -98,10 +98,10 @@ def benchmark(
     source = data if calibration is None else calibration
     chosen = _chosen_scores(scores, source, data)
     entrants, left_out = _admit_all(named_learners(learners), source, data, more_feedback, progress)
-    whole = cache(lambda name, each, needs: SCORES[name].of(each, needs))
+    whole = cache(lambda name, each, *feedback: SCORES[name].of(each, *feedback))
 
     def part(name: str, entrant: Entrant, side: Side) -> tuple[Score, Indices]:
-        return entrant.seated(whole(name, side.data, entrant.learner.needs)), side.units
+        return entrant.seated(whole(name, side.data, entrant.learner.needs, entrant.learner.reads)), side.units
 
     # The scale of an unknown game could come only from the rows that are held out.
     converts, scales = (
@@ -134,7 +134,9 @@ def benchmark(
     for (task, objective, result), found in zip(reported, refitted, strict=True):
         result["estimated"] = found
         players[task.name] = task.converted(objective, found["values"]), entrants[task.name][1]
-    references = {name: whole(name, plan.validated.data, "own").of_units(plan.validated.units) for name in chosen}
+    references = {
+        name: whole(name, plan.validated.data, "own", "own").of_units(plan.validated.units) for name in chosen
+    }
     targets = [target for score in references.values() for target in score.targets]
     forecasts = [(task.name, len(held["by_unit"]), held["forecasts"]) for _, task, r in done if (held := r["held_out"])]
     notes = [
@@ -202,8 +204,9 @@ def _admit_all(
     for name, model in models.items():
         model.check_lanes(1)
         try:
-            admitted = {each: admit(model, each, more_feedback, progress) for each in dict.fromkeys([source, data])}
-            entrants[name] = admitted[source], admitted[data]
+            scored = admit(model, data, more_feedback, progress)
+            fitted = scored if source is data else admit(scored.learner, source, more_feedback, progress, scored=False)
+            entrants[name] = fitted, scored
         except ConformanceError:
             raise
         except InputError as error:

@@ -67,6 +67,8 @@ class Dataset:
         The names of further columns of ``choices``, such as a person's age. Each holds numbers or categories.
     action_labels
         For each treatment of your own file whose game is not known, what the file calls each role's actions.
+    study
+        The name in `DATASETS`, if these are public data. Pretrained learners then use weights that never saw them.
 
     Examples
     --------
@@ -90,6 +92,7 @@ class Dataset:
     knew_payoff_range: bool = False
     covariates: tuple[str, ...] = ()
     action_labels: Mapping[str, tuple[tuple[Label, ...], ...]] = field(default_factory=dict, repr=False)
+    study: str = field(default="", repr=False)
 
     @property
     def treatments(self) -> list[str]:

@@ -57,8 +57,8 @@ def score(data: Dataset, learner: LearnerLike, seed: int | None = 0, *, more_fee
     """
     data, seed, model = checked_dataset(data), resolve_seed(seed), make_learner(learner)
     entrant = admit(model, data, more_feedback)
-    scores = {name: entrant.seated(SCORES[name].of(data, model.needs)) for name in available_scores(data)}
-    by_unit = {name: each.evaluate([model], seed)["by_unit"] for name, each in scores.items()}
+    scores = {name: entrant.seated(SCORES[name].of(data, model.needs, model.reads)) for name in available_scores(data)}
+    by_unit = {name: each.evaluate([entrant.learner], seed)["by_unit"] for name, each in scores.items()}
     return pd.DataFrame(by_unit, index=pd.Index(data.units, name="unit"))
 
 
@@ -125,8 +125,8 @@ def fit(
     resamples = checked_resamples(bootstrap)
     model, axes = (model, None) if grid is None else resolve_grid(grid, model, data)
     entrant = admit(model, data, more_feedback, progress)
-    whole = entrant.seated(SCORES[name].of(data, model.needs))
-    model, scale = whole.informed(model), whole.scale
+    whole = entrant.seated(SCORES[name].of(data, model.needs, model.reads))
+    model, scale = whole.informed(entrant.learner), whole.scale
     objectives = [Objective.of(each, model, seed, scale) for each in ([whole] if by == "pooled" else whole.split(by))]
 
     if axes is None:

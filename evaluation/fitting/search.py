@@ -1,14 +1,16 @@
 """The search for the best parameters, by the means that suit the loss: slopes if it is smooth, or else evolution."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.stats import qmc
 
+from baseline_learners import Learner
 from evaluation.fitting.descent import Ends, descend
 from evaluation.fitting.evolution import evolve, hop
-from evaluation.fitting.objective import Objective
-from evaluation.fitting.starts import AGREEMENT, beside_best, levels, many_starts, reached
+from evaluation.fitting.objective import Objective, Slot
+from evaluation.fitting.starts import AGREEMENT, arrivals, beside_best, levels, many_starts, reached
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
 _SAMPLE, _CARRIED = 12_000, 8
@@ -16,6 +18,7 @@ _SAMPLE, _CARRIED = 12_000, 8
 _ISLAND, _GENERATIONS, _ISLAND_ROUNDS = 10, 30, 3
 _SCAN, _SCATTER = 9, 0.02
 _FINALISTS = 6
+_GUIDED, _OTHER_SLOTS = 3, (0.15, 0.35, 0.6)
 
 
 class Optimum(NamedTuple):
@@ -36,6 +39,8 @@ def search(objective: Objective, seed: int, effort: int = 1) -> Optimum:
     parts, random = np.arange(len(objective.score.parts)), np.random.default_rng(seed)
     if not objective.score.exact:
         return _through_noise(objective, random)
+    if effort == 1 == len(parts) and (guided := _by_way_of_guide(objective, random)):
+        return guided
     ends, rugged = (effort == 1 and _by_way_of_sample(objective, random)) or many_starts(objective, random, effort)
     ends, stepped = _scanned(objective, ends, parts)
     rugged |= stepped
@@ -59,12 +64,42 @@ def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> tupl
     rough, rugged = many_starts(objective.on(sample), random, 1)
     if rugged.any():
         return None
-    level = levels(rough.loss)
-    different = rough._replace(part=level).leaders(np.unique(level)[:_CARRIED])
+    level, different = levels(rough.loss), _different(rough, _CARRIED)
     found = descend(objective, different.position, 0 * different.part, AGREEMENT / 10, np.full(1, np.inf))
     ends = found.take(np.minimum(level, _CARRIED - 1))
     ends.loss[level >= _CARRIED] = np.inf
-    return (ends, rugged) if reached(ends.loss) > 1 else None
+    return (ends, rugged) if arrivals(ends) > 1 else None
+
+
+def _by_way_of_guide(objective: Objective, random: np.random.Generator) -> Optimum | None:
+    """The learner's cheap `Learner.guide` is searched in full, and the learner itself from a few promising starts."""
+    score, part, slots = objective.score, np.zeros(1, int), list(objective.ranges)
+    guide = objective.learner.guide
+    if guide is None or not (shared := {slot: span for slot, span in objective.ranges.items() if _has(guide, slot)}):
+        return None
+    some = objective.on(score.sample(_SAMPLE, random)) if score.size > 2 * _SAMPLE else objective
+    guide = guide.assuming(objective.learner.assumed_range)
+    guided = search(replace(some, learner=guide, ranges=shared), int(random.integers(2**32)))
+    near = _different(guided.ends, _GUIDED).position
+    points = np.repeat(_OTHER_SLOTS, len(near))[:, None].repeat(len(slots), axis=1)
+    points[:, [slots.index(slot) for slot in shared]] = np.tile(near, (len(_OTHER_SLOTS), 1))
+    best_near = points[some.losses(points[:, None], part)[:, 0].argsort()[:_GUIDED]]
+    starts = np.concatenate([best_near, _best_points(some, 128, 2 * _GUIDED, part, random)[0][:, 0]])
+    ends = descend(some, starts, part.repeat(len(starts)), AGREEMENT / 2, np.full(1, np.inf))
+    if guided.rugged.any():
+        ends = ends.joined(_over_rough_floor(some, ends.leaders(part), random))
+    best = descend(objective, ends.leaders(part).position, part, AGREEMENT / 20)
+    return Optimum(best.position, best.loss, part + len(ends.loss), part + reached(ends.loss), guided.rugged, best)
+
+
+def _has(learner: Learner, slot: Slot) -> bool:
+    return slot[1].partition("[")[0] in learner.declared
+
+
+def _different(ends: Ends, count: int) -> Ends:
+    """The best few that are not the same optimum."""
+    level = levels(ends.loss)
+    return ends._replace(part=level).leaders(np.unique(level)[:count])
 
 
 def _scanned(objective: Objective, ends: Ends, parts: Indices) -> tuple[Ends, Mask]:

@@ -80,14 +80,15 @@ def _is_settled(ends: Ends, few: bool) -> bool:
     optima = 1 + int((np.diff(gaps) > _ROUGHNESS + gaps[:-1] / 10).sum())
     if ends.position.shape[1] >= _MANY_SLOTS and _share_unseen(optima, len(gaps)) >= _UNSEEN:
         return False
-    return _unseen(ends.loss) < _UNSEEN or _arrivals(ends) > max(len(ends.loss) / 4, 2)
+    return _unseen(ends.loss) < _UNSEEN or arrivals(ends) > max(len(ends.loss) / 4, 2)
 
 
 def _is_rugged(ends: Ends) -> bool:
-    return _unseen(ends.loss) >= _UNSEEN and _arrivals(ends) < max(len(ends.loss) / 8, 2)
+    return _unseen(ends.loss) >= _UNSEEN and arrivals(ends) < max(len(ends.loss) / 8, 2)
 
 
-def _arrivals(ends: Ends) -> int:
+def arrivals(ends: Ends) -> int:
+    """How many starts ended at the best, by its loss or by its place."""
     return max(reached(ends.loss), int(beside_best(ends).sum()))
 
 

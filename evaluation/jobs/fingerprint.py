@@ -23,11 +23,14 @@ _NUMERICAL = ("numpy", "numba", "scipy", "pandas", "torch", "stable_baselines3",
 
 @cache
 def library_digest() -> str:
-    """Of this library's source, which unlike its version number changes with every edit."""
+    """Of this library's source and weights, which unlike its version number change with every edit."""
     digest = hashlib.sha256()
     for package in PACKAGES:
-        for path in sorted(Path(str(resources.files(package))).rglob("*.py"), key=Path.as_posix):
+        folder = Path(str(resources.files(package)))
+        for path in sorted(folder.rglob("*.py"), key=Path.as_posix):
             digest.update(path.read_text("utf-8").encode())
+        for path in sorted(folder.rglob("*.npz"), key=Path.as_posix):
+            digest.update(path.read_bytes())
     return digest.hexdigest()
 
 

@@ -22,9 +22,12 @@ class Entrant:
         return replace(score, stand_ins=self.stand_ins, hides_range=self.hides_range)
 
 
-def admit(learner: Learner, data: Dataset, more_feedback: bool = False, progress: bool = False) -> Entrant:
-    """Raises `InputError` with the reason if ``learner`` cannot take part."""
+def admit(
+    learner: Learner, data: Dataset, more_feedback: bool = False, progress: bool = False, scored: bool = True
+) -> Entrant:
+    """Raises `InputError` with the reason if ``learner`` cannot take part. Data not ``scored`` only calibrate."""
     learner.check_lanes(1)
+    learner = learner.unaware_of(data.study) if data.study and scored else learner
     notes = [*learner.notes, *_feedback_note(learner, data, more_feedback)]
     data, stand_ins = data.with_feedback(learner.needs), {}
     for treatment in data.treatments:

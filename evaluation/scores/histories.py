@@ -13,9 +13,10 @@ from evaluation.data.dataset import HISTORY, MOMENT, Dataset
 from evaluation.data.meetings import profiles, starts_decision
 from limited_info_envs import Design, Seat
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask
-from limited_info_envs.core.feedback import FeedbackLevel
+from limited_info_envs.core.feedback import FeedbackLevel, level_used
 
 _MOST_LANES = 4096
+_TOLERABLE_GAPS = 0.02
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,8 @@ def spans(starts: Indices, lengths: Indices) -> Indices:
     return np.arange(lengths.sum()) + np.repeat(starts - np.cumsum(lengths) + lengths, lengths)
 
 
-def histories_of(data: Dataset, needs: FeedbackLevel) -> list[Histories]:
-    """With as much feedback as a learner ``needs``. What a row lacks is worked out from its group's rows."""
+def histories_of(data: Dataset, needs: FeedbackLevel, reads: FeedbackLevel = "own") -> list[Histories]:
+    """With the feedback that a learner ``needs`` or ``reads``. What a row lacks is worked out from its group's rows."""
     if data.frequencies is not None:
         return []
     # In NumPy: for a small study, grouping in pandas would take as long as the whole fit.
@@ -109,9 +110,13 @@ def histories_of(data: Dataset, needs: FeedbackLevel) -> list[Histories]:
             data.designs.get(treatment),
             data.seats_of(treatment),
         )
-        plain = design is None or (needs == "own" and max(design.pace) == 1)
+        level = level_used(seats[0].feedback, needs, reads)
+        plain = design is None or (level == "own" and max(design.pace) == 1)
         table = pd.DataFrame(index=range(len(rows))) if plain else data.choices.iloc[rows]
-        starts, (forgone, others) = starts_decision(table, design), _richer_feedback(table, design, needs)
+        starts, (forgone, others) = starts_decision(table, design), _richer_feedback(table, design, level)
+        # A learner skips a decision whose feedback is incomplete, which would cost it more than that feedback gives.
+        if level != needs and np.isnan(forgone).any(axis=1).mean() > _TOLERABLE_GAPS:
+            forgone, others = _richer_feedback(table, design, needs)
         for seat in dict.fromkeys(seats):
             if len(mine := np.flatnonzero(np.array([each == seat for each in seats])[columns["role"][rows]])):
                 own = {name: column[rows[mine]] for name, column in columns.items()}

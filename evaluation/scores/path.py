@@ -37,9 +37,9 @@ class PathMSD(Score):
         return not data.seats
 
     @classmethod
-    def of(cls, data: Dataset, needs: FeedbackLevel = "own") -> Self:
+    def of(cls, data: Dataset, needs: FeedbackLevel = "own", reads: FeedbackLevel = "own") -> Self:
         data = data.with_feedback(needs)
-        return cls(np.arange(len(data.units)), histories_of(data, needs), targets_of(data))
+        return cls(np.arange(len(data.units)), histories_of(data, needs, reads), targets_of(data))
 
     @property
     def scale(self) -> Scale:
@@ -102,9 +102,9 @@ class PathMSD(Score):
             if all(learner.blind for learner in learners):
                 found[design] = np.broadcast_to(target.uniform() > 0, (candidates, *target.shape)).astype(np.int64)
                 continue
-            played, needs = design, learners[0].needs
-            if target.treatment not in self.stand_ins and provides(design.protocol.feedback, needs):
-                played = design.with_protocol(feedback=needs)  # Feedback that it ignores would cost time.
+            played, level = design, learners[0].level_at(design.protocol.feedback)
+            if target.treatment not in self.stand_ins and provides(design.protocol.feedback, level):
+                played = design.with_protocol(feedback=level)  # Feedback that it ignores would cost time.
             seats = [
                 playing(learners[role % len(learners)], self.stand_ins, target.treatment) for role in design.game.roles
             ]

@@ -74,8 +74,11 @@ class Score(ABC):
 
     @classmethod
     @abstractmethod
-    def of(cls, data: Dataset, needs: FeedbackLevel = "own") -> Self:
-        """For all of ``data``, with the feedback that a learner ``needs``, whether or not people had it."""
+    def of(cls, data: Dataset, needs: FeedbackLevel = "own", reads: FeedbackLevel = "own") -> Self:
+        """For all of ``data``, with the feedback that a learner ``needs``, whether or not people had it.
+
+        What it ``reads`` beyond that is included where they had it.
+        """
 
     @property
     @abstractmethod

@@ -37,8 +37,8 @@ class StepScore(Score):
         return data.frequencies is None
 
     @classmethod
-    def of(cls, data: Dataset, needs: FeedbackLevel = "own") -> Self:
-        return cls(np.arange(len(data.units)), histories_of(data.with_feedback(needs), needs))
+    def of(cls, data: Dataset, needs: FeedbackLevel = "own", reads: FeedbackLevel = "own") -> Self:
+        return cls(np.arange(len(data.units)), histories_of(data.with_feedback(needs), needs, reads))
 
     @cached_property
     def decisions(self) -> Doubles:

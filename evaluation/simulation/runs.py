@@ -1,7 +1,7 @@
 """Monte Carlo: learners play each other in many independent runs."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypedDict
@@ -133,7 +133,11 @@ def simulate(
     learners = learners_by_seat(design, learner)
     for each in learners.values():
         each.check_lanes(runs)
-    chunk = chunk_size(design, runs, worker_count(workers)) if chunk is None else whole_number("chunk", chunk, 1)
+    chunk = (
+        chunk_size(design, learners.values(), runs, worker_count(workers))
+        if chunk is None
+        else whole_number("chunk", chunk, 1)
+    )
     _check_memory(design, runs if trajectories else 0, worker_count(workers))
 
     per_job = chunk * min(runs // (chunk * _JOBS_PER_WORKER * worker_count(workers)) or 1, _MOST_CHUNKS_A_JOB)
@@ -160,7 +164,7 @@ def count_candidates(
     meet their own.
     """
     counts, lanes = _empty_counts(design, candidates), candidates * runs
-    chunk = chunk_size(design, lanes)
+    chunk = chunk_size(design, seats, lanes)
     for first in range(0, lanes, chunk):
         candidate, run = np.divmod(np.arange(first, min(first + chunk, lanes)), runs)
         run += replicates * candidate * runs
@@ -174,12 +178,13 @@ def shares(counts: Counts) -> Doubles:
     return result
 
 
-def chunk_size(design: Design, lanes: int, workers: int = 1) -> int:
+def chunk_size(design: Design, learners: Iterable[Learner], lanes: int, workers: int = 1) -> int:
     """Lanes in equal chunks that fit the processor's last cache, yet are long enough to hide Python's cost a round.
 
     Threads need that length too: each short kernel ends in a wait for the interpreter's lock.
     """
     columns = max(_CHUNK_CELLS // (sum(design.game.actions) + 2 * design.game.players), 1024)
+    columns = min(columns, *(each.most_lanes for each in learners))
     chunks = lanes / max(columns // design.protocol.groups, PACK)
     sharing = min(workers, max(int(_SMALLEST_SHARE * chunks), 1))
     chunks = sharing * math.ceil(chunks / sharing)

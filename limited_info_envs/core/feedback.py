@@ -18,6 +18,11 @@ def provides(given: FeedbackLevel, needed: FeedbackLevel) -> bool:
     return FEEDBACK_LEVELS.index(given) >= FEEDBACK_LEVELS.index(needed)
 
 
+def level_used(given: FeedbackLevel, needs: FeedbackLevel, reads: FeedbackLevel) -> FeedbackLevel:
+    """What a learner ``needs``, and beyond that as much of what it ``reads`` as is ``given``."""
+    return max(needs, min(given, reads, key=FEEDBACK_LEVELS.index), key=FEEDBACK_LEVELS.index)
+
+
 @dataclass(frozen=True)
 class Seat:
     """What a learner knows before its first decision.

@@ -11,8 +11,9 @@ from stable_baselines3.common.policies import ActorCriticPolicy
 from stable_baselines3.common.torch_layers import FlattenExtractor, MlpExtractor
 from stable_baselines3.dqn.policies import DQNPolicy
 
+from baseline_learners.networks.layers import ACTIVATIONS
 from baseline_learners.rl.agent import Agent
-from baseline_learners.rl.network import ACTIVATIONS, Network
+from baseline_learners.rl.network import Network
 from limited_info_envs import InputError, design_of
 from limited_info_envs.core.checks import listed
 from limited_info_envs.core.compiled import Floats

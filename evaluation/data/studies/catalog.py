@@ -1,7 +1,8 @@
 """The public studies, by name."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 from evaluation.data.dataset import Dataset
 from evaluation.data.studies import (
@@ -46,7 +47,7 @@ class Study:
     authors: str
 
 
-DATASETS = {
+_STUDIES = {
     "selten_chmura": Study(selten_chmura.load, "2x2 games, shares only", "full", "Selten, Chmura (2008)"),
     "chicken": Study(
         correlated_equilibrium.load_chicken, "Chicken, fixed pairs", "own to full", "Friedman et al. (2022)"
@@ -64,6 +65,13 @@ DATASETS = {
     "patent_race": Study(patent_race.load, "against recorded play", "full", "Hunter et al. (2021)"),
     "restless_bandit": Study(restless_bandit.load, "four drifting arms", "own", "Bahrami, Navajas (2020)"),
 }
+
+
+def _marked(name: str) -> Dataset:
+    return replace(_STUDIES[name].load(), study=name)
+
+
+DATASETS = {name: replace(study, load=partial(_marked, name)) for name, study in _STUDIES.items()}
 """The public studies, by the names that `load_dataset` takes. Looking at this dictionary downloads nothing.
 
 Each entry has the study's ``authors``, a few words on its ``design``, and the ``feedback`` that people had.

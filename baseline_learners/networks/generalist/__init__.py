@@ -1,0 +1,1 @@
+"""One small network that was trained on how people learned in many studies."""

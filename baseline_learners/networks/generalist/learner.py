@@ -1,0 +1,143 @@
+"""The generalist as a learner."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from baseline_learners.core.calibration import Batch, Calibration
+from baseline_learners.core.choice.logit import logit_probabilities
+from baseline_learners.core.learner import Learner, too_many_cells
+from baseline_learners.core.parameters import array_parameter, option
+from baseline_learners.networks.generalist.features import OF_ACTION
+from baseline_learners.networks.generalist.memory import Memory
+from baseline_learners.networks.generalist.network import SIZE
+from baseline_learners.networks.generalist.shipped import STUDIES, shipped_weights, study_behind
+from baseline_learners.networks.generalist.terms import SeatedNetwork, inputs_of, term_count
+from baseline_learners.networks.generalist.training import MOST_EXAMPLES, Examples, adapted
+from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
+from limited_info_envs.core.checks import MAX_PAYOFF, InputError
+from limited_info_envs.core.compiled import Doubles, Floats
+from limited_info_envs.core.feedback import Feedback, Seat
+
+
+class Generalist(Learner):
+    """A small network that was trained on how people learned in twelve studies, and so can forecast a new game.
+
+    It scores each action by the same weights, from a summary of the player's own actions and payoffs, and chooses by
+    logit on the scores. Two such networks are averaged. It also reads forgone payoffs and the others' actions where the
+    seat shows them. It is this library's own, and it is a forecaster, not a theory of learning.
+
+    Fitting adapts it to the data. That moves the weights a little, and adds terms that know the game's actions and
+    payoffs by name. On one of the public data sets it starts from weights that never saw that study.
+
+    Parameters
+    ----------
+    adapt : bool, default True
+        Whether fitting adapts it. If not, nothing is fitted.
+    left_out : str, optional
+        A public data set that the weights must not have seen. Scoring on one sets this for you.
+    weights, seats : array
+        What adapting found. ``seats`` has a row for each kind of seat, with its number, its count of actions and the
+        cuts between levels of payoff. ``weights`` has a row for each network, which ends in the terms of those seats.
+
+    Examples
+    --------
+    After a good payoff and then a poor one, it expects a person to go back to the first action.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Generalist, Player
+    >>> player = Player(Generalist(), lie.chicken(), "player_0")
+    >>> player.observe(4, {"action": 1})
+    >>> player.observe(0, {"action": 0})
+    >>> print(player.probabilities().argmax())
+    1
+    """
+
+    source = "this library"
+    reads = "full"
+    most_lanes = 2000
+
+    adapt: bool = option(True, False)
+    left_out: str | None = option(None, *STUDIES)
+    weights: Doubles = array_parameter()
+    seats: Doubles = array_parameter()
+
+    @property
+    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+        others = f"{len(STUDIES) - 1} other studies, with weights that never saw {self.left_out}"
+        return (f"{self.name}: pretrained on {others if self.left_out else f'all {len(STUDIES)} public studies'}.",)
+
+    def unaware_of(self, data_set: str) -> Self:
+        """A copy with the weights that never saw this public data set. One that was adapted from others is refused."""
+        if (study := study_behind(data_set)) in (None, self.left_out):
+            return self
+        if "left_out" in self.given or self.weights.size:
+            raise InputError(
+                f"{self.name} has weights that were pretrained on {data_set}, so it cannot be scored there; "
+                f"start from {self.name}(left_out='{study}')"
+            )
+        return self.replace(left_out=study)
+
+    def objection(self, seat: Seat) -> str | None:
+        """Why it cannot take this seat, or ``None`` if it can."""
+        if self.weights.size or self.seats.size:
+            described = self.seats.ndim == self.weights.ndim == 2 and self.seats.shape[1] == 1 + MOST_LEVELS
+            if not described or self.weights.shape[1] != self._ends()[-1]:
+                return "needs the weights and the seats of one fit"
+        return too_many_cells(seat.actions * OF_ACTION)
+
+    def reset(self) -> None:
+        """Forget the history, and pick the terms for this kind of seat if there are any."""
+        weights = self.weights.astype(np.float32) if self.weights.size else shipped_weights(self.left_out).copy()
+        terms: Any = [None] * len(weights)
+        self._cuts: tuple[float, ...] | None = None
+        for (kind, actions, *cuts), start, end in zip(self.seats, self._ends(), self._ends()[1:], strict=False):
+            if (kind, actions) == (kind_of(self.seat), self.seat.actions):
+                terms, self._cuts = weights[:, start:end], tuple(cuts)
+        self._networks = [
+            SeatedNetwork(each[:SIZE], own, self.seat.actions) for each, own in zip(weights, terms, strict=True)
+        ]
+        self._overall, self._by_action, self._past = Memory.blank(self.seat.actions, self.lanes)
+        self._precision = self.per_lane(1).astype(np.float32)
+
+    def probabilities(self) -> Floats:
+        """The mean of the networks' forecasts."""
+        inputs = inputs_of(self._memory, self.seat, None if self._cuts is None else np.array(self._cuts))
+        total: Any = sum(logit_probabilities(each(*inputs).scores, self._precision) for each in self._networks)
+        mean: Floats = total / len(self._networks)
+        return mean
+
+    def update(self, feedback: Feedback) -> None:
+        """Add the decision to the summary of the history."""
+        self._memory.take_in(feedback, self.seat)
+
+    def fit_to(self, calibration: Calibration) -> dict[str, Any]:
+        """Adapt to the calibration units by gradient descent on their log loss, whichever score is asked for."""
+        if not self.adapt or self.weights.size or not calibration.batches:
+            return {}
+        random, by_kind = np.random.default_rng(calibration.seed), dict[int, list[Batch]]()
+        share = MOST_EXAMPLES / sum(batch.scored.sum() * batch.seat.actions for batch in calibration.batches)
+        for batch in calibration.batches:
+            by_kind.setdefault(kind_of(batch.seat), []).append(batch)
+        seats, examples = [], []
+        for kind, batches in by_kind.items():
+            cuts = np.append(payoff_cuts(batches, MOST_LEVELS), [MAX_PAYOFF] * MOST_LEVELS)[: MOST_LEVELS - 1]
+            wanted = [batch.scored & (random.random(batch.scored.shape) < share) for batch in batches]
+            found = [
+                Examples.of(each, self.told(each.seat), cuts, some) for each, some in zip(batches, wanted, strict=True)
+            ]
+            if len((joined := Examples.joined(found)).chosen):
+                seats.append([kind, joined.actions, *cuts])
+                examples.append(joined)
+        return {
+            "weights": np.array([adapted(each, examples, random) for each in shipped_weights(self.left_out)]),
+            "seats": np.array(seats),
+        }
+
+    @property
+    def _memory(self) -> Memory:
+        return Memory(self._overall, self._by_action, self._past)
+
+    def _ends(self) -> list[int]:
+        """Where, in a row of ``weights``, the network and then each kind of seat's terms end."""
+        return np.cumsum([SIZE, *(term_count(int(actions)) for _, actions, *_ in self.seats)]).tolist()  # type: ignore[no-any-return]

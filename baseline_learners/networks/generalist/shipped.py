@@ -1,0 +1,54 @@
+"""The pretrained weights that come with the library: one set that saw every study, and one for each that did not."""
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from limited_info_envs.core.compiled import Floats
+
+FORMAT = 1
+"""It rises when features or layers change, since weights then mean something else."""
+FILE = Path(__file__).with_name("weights.npz")
+STUDIES = (
+    "chicken",
+    "el_farol",
+    "ordered_bandit",
+    "minimum_effort",
+    "long_dilemma",
+    "indefinite_dilemma",
+    "battle_of_the_exes",
+    "inspection",
+    "patent_race",
+    "stag_hunt",
+    "public_goods",
+    "restless_bandit",
+)
+_PART_OF = {"moulin_vial": "chicken"}
+
+
+def study_behind(data_set: str) -> str | None:
+    """Which of `STUDIES` has the people of this public data set, if any."""
+    study = _PART_OF.get(data_set, data_set)
+    return study if study in STUDIES else None
+
+
+@cache
+def shipped_weights(left_out: str | None) -> Floats:
+    """(network, weight)"""
+    with np.load(FILE, allow_pickle=False) as arrays:
+        if arrays["format"] != FORMAT:
+            raise RuntimeError(f"{FILE} has format {arrays['format']}, not {FORMAT}; install the library again")
+        weights: Floats = arrays[_key(left_out)]
+    weights.flags.writeable = False
+    return weights
+
+
+def ship(by_left_out: Mapping[str | None, Floats], file: Path = FILE) -> None:
+    arrays = {_key(left_out): weights for left_out, weights in by_left_out.items()}
+    np.savez_compressed(file, allow_pickle=False, format=FORMAT, **arrays)
+
+
+def _key(left_out: str | None) -> str:
+    return "all studies" if left_out is None else f"without {left_out}"

@@ -1,0 +1,113 @@
+"""Who stands on the leaderboard, on which data, and the stored held-out scores of each."""
+
+import json
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+import pandas as pd
+
+import evaluation
+from baseline_learners import IndividualDifferences, Learner, make_learner
+from baseline_learners.rl.extra import require_extra
+from limited_info_envs import InputError
+
+ROOT = Path(__file__).parents[2]
+CELLS = Path("results/leaderboard")
+FOLDS = 4
+SHAPING = {
+    "chicken": "own",
+    "moulin_vial": "own",
+    "el_farol": "only score",
+    "ordered_bandit": "pos",
+    "minimum_effort": None,
+    "long_dilemma": "fixed",
+    "indefinite_dilemma": "delta 0.75, R 40",
+    "battle_of_the_exes": "high",
+    "inspection": "unframed",
+    "patent_race": None,
+}
+SET_ASIDE = {"stag_hunt": "adults, stag hunt", "public_goods": None, "restless_bandit": None}
+"""No choice in the design of the generalist or of its rivals was made with these in view."""
+DATA = SHAPING | SET_ASIDE
+RULES = [
+    "inertia",
+    "reinforcement",
+    "modified-ewa",
+    "payoff-assessment",
+    "roth-erev",
+    "trial-and-error",
+    "q-learning",
+    "hill-climbing",
+    "ewa",
+    "self-tuning-ewa",
+    "strategy-self-tuning-ewa",
+]
+INDIVIDUAL = [f"individual-{rule}" for rule in RULES]
+FORECASTERS = ["generalist", "generalist(adapt=False)", "recurrent-network", "count-table", "memory-one"]
+SCRATCH = ["ppo-scratch", "dqn-scratch"]
+TRAINED = ["ppo", "meta-rl", "anchored-rl"]
+AGENTS = [f"{agent}, as {state}" for agent in SCRATCH + TRAINED for state in ("trained", "fitted")]
+ROWS = [*FORECASTERS, *RULES, *INDIVIDUAL, *AGENTS, "random"]
+SEEDS = 3
+
+
+class Guided(IndividualDifferences):
+    """Searched from the optima of the rule itself, which is over ten times as quick as the full search."""
+
+    @property
+    def guide(self) -> Learner:
+        return self.centre
+
+
+@cache
+def study(name: str) -> evaluation.Dataset:
+    return evaluation.load_dataset(name, DATA.get(name))
+
+
+def learners_of(row: str) -> list[Learner]:
+    """Those whose mean score is the row's. Each training seed stands alone, so that no forecast picks among them."""
+    name, _, state = row.partition(", as ")
+    learner = Guided(name.removeprefix("individual-")) if row in INDIVIDUAL else make_learner(name)
+    if state == "trained":
+        learner = learner.replace(**learner.parameters)
+    return [learner.replace(seed=seed, seeds=1) for seed in range(SEEDS)] if name in TRAINED else [learner]
+
+
+def cell(name: str, row: str, workers: int | None = None) -> dict:
+    """The ``units`` and ``fits`` of this row's benchmark, or the ``reason`` why it cannot take part."""
+    path = CELLS / f"{name} {row}.json"
+    if not path.exists():
+        if row.partition(",")[0] in ("recurrent-network", *TRAINED):
+            require_extra()
+        try:
+            boards = [_benchmark(study(name), {row: learner}, workers) for learner in learners_of(row)]
+            found = {
+                "units": _mean([board.units for board in boards], ["learner", "unit", "score", "fold"]),
+                "fits": _mean([board.fits for board in boards], ["learner", "score", "fold"]),
+            }
+        except InputError as error:
+            found = {"reason": str(error)}
+        CELLS.mkdir(parents=True, exist_ok=True)
+        path.write_text(json.dumps(found))
+    return json.loads(path.read_text())
+
+
+def board(name: str, workers: int | None = None) -> evaluation.Leaderboard:
+    """All rows that can take part, as if one benchmark had scored them."""
+    cells = [cell(name, row, workers) for row in ROWS]
+    tables = {
+        key: pd.concat([pd.DataFrame(each[key]) for each in cells if key in each], ignore_index=True)
+        for key in ("units", "fits")
+    }
+    return replace(_benchmark(study(name), ["random"], 1), **tables)
+
+
+def _benchmark(data: evaluation.Dataset, learners: object, workers: int | None) -> evaluation.Leaderboard:
+    score = "step_msd" if data.frequencies is None else "path_msd"
+    return evaluation.benchmark(data, learners, scores=[score], folds=min(FOLDS, len(data.units)), workers=workers)
+
+
+def _mean(tables: list[pd.DataFrame], keys: list[str]) -> dict:
+    means = pd.concat(tables).groupby(keys, sort=False, dropna=False).mean().reset_index()
+    return means.astype({"fold": float}).to_dict("list")
