@@ -20,6 +20,7 @@ from baseline_learners.core.player import Player
 from baseline_learners.core.scaling import scaled
 from baseline_learners.networks.count_table import CountTable, MemoryOne
 from baseline_learners.networks.generalist.learner import Generalist
+from baseline_learners.networks.recurrent import RecurrentNetwork
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.registry import LEARNERS
 from baseline_learners.rules.bandits.exp3 import Exp3
@@ -81,6 +82,7 @@ __all__ = [
     "QLearning",
     "Random",
     "Range",
+    "RecurrentNetwork",
     "RegretMatching",
     "Reinforcement",
     "ResponsiveAutomaton",

@@ -6,6 +6,7 @@ from baseline_learners import rl, strategies
 from baseline_learners.core.names import LEARNERS
 from baseline_learners.networks.count_table import CountTable, MemoryOne
 from baseline_learners.networks.generalist.learner import Generalist
+from baseline_learners.networks.recurrent import RecurrentNetwork
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.rules.bandits.exp3 import Exp3
 from baseline_learners.rules.bandits.q_learning import QLearning
@@ -37,6 +38,7 @@ LEARNERS |= {
     "inertia": Inertia,
     "memory-one": MemoryOne,
     "count-table": CountTable,
+    "recurrent-network": RecurrentNetwork,
     "generalist": Generalist,
     "reinforcement": Reinforcement,
     "modified-ewa": ModifiedEWA,
@@ -76,4 +78,5 @@ LEARNERS |= {
     **{
         agent.name: agent for agent in (rl.FrozenPPO, rl.FrozenA2C, rl.FrozenDQN, rl.FrozenRecurrentPPO, rl.MetaTrained)
     },
+    "anchored-rl": rl.AnchoredPPO,
 }

@@ -79,8 +79,11 @@ class NetworkLearner(Learner):
     def _outputs(self, view: Floats) -> list[Floats]:
         return [network.forward(view, memory) for network, memory in zip(self._networks, self._memory, strict=True)]
 
+    def _logits(self) -> list[Floats]:
+        return self._outputs(self._view)
+
     def _think(self) -> None:
-        forecasts = [softmax(outputs, self.temperature) for outputs in self._outputs(self._view)]
+        forecasts = [softmax(outputs, self.temperature) for outputs in self._logits()]
         for network, forecast in zip(self._networks, forecasts, strict=True):
             if network.exploration:
                 forecast += network.exploration * (1 / network.actions - forecast)

@@ -5,7 +5,7 @@ import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from functools import partial
-from typing import ClassVar, Self
+from typing import Any, ClassVar, Self
 
 from baseline_learners.core.parameters import Value, count_parameter
 from baseline_learners.rl import recipes
@@ -66,13 +66,13 @@ class Frozen(NetworkLearner):
         return self._by_seat[seat]
 
     @property
-    def _training(self) -> tuple[int, ...]:
+    def _training(self) -> tuple[object, ...]:
         return self.steps, self.memory, self.seed, self.seeds
 
     def _trained(self, design: Design, teams: list[int], seed: int, progress: bool) -> list[Network]:
         """A network for each team, given the team of each seat."""
         title = f"Training {self.name} on {design.name}, seed {seed}" if progress else None
-        train = partial(_train, self.recipe, design, teams, self.steps, seed, title)
+        train = partial(self._train, design, teams, seed, title)
         game = design.game
         if game.profiles * game.players > MAX_TABLE_CELLS:  # Only a list of all payoffs tells such games apart.
             return train()
@@ -86,7 +86,15 @@ class Frozen(NetworkLearner):
             "steps": self.steps,
             "seed": seed,
         }
-        return stored_or_trained(description, train)
+        return stored_or_trained(description | self._further_settings(), train)
+
+    def _further_settings(self) -> dict[str, Any]:
+        return {}
+
+    def _train(self, design: Design, teams: list[int], seed: int, title: str | None) -> list[Network]:
+        from baseline_learners.rl.sb3.training import train_on_game
+
+        return train_on_game(self.recipe, design, teams, self.steps, seed, title)
 
 
 class FrozenPPO(Frozen):
@@ -243,11 +251,3 @@ class FrozenRecurrentPPO(Frozen):
     """
 
     name, recipe = "recurrent-ppo", recipes.RECURRENT_PPO
-
-
-def _train(
-    recipe: recipes.Recipe, design: Design, teams: list[int], steps: int, seed: int, title: str | None
-) -> list[Network]:
-    from baseline_learners.rl.sb3.training import train_on_game
-
-    return train_on_game(recipe, design, teams, steps, seed, title)

@@ -56,6 +56,12 @@ DQN = Recipe(
 RECURRENT_PPO = Recipe("RecurrentPPO", {**_PPO, "policy_kwargs": {"net_arch": [], "lstm_hidden_size": 16}})
 
 
+def anchored(anchoring: float) -> Recipe:
+    """The policy reports minus its divergence as its entropy. Advantages keep their scale, which sets the trade."""
+    changes = {"ent_coef": anchoring, "normalize_advantage": False, "learning_rate": 0.01}
+    return Recipe("AnchoredPPO", RECURRENT_PPO.settings | changes)
+
+
 def meta(actions: int) -> Recipe:
     """Few actions need little memory, and a small network is much quicker to score."""
     changes = {"learning_rate": 0.01, "n_steps": 25, "batch_size": 5 * SLOTS, "n_epochs": 2, "gae_lambda": 0.5}

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from baseline_learners.core.learner import Learner
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, kernel
 from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.lanes.observer import Layout
@@ -22,6 +23,12 @@ def next_view(layout: Layout, view: Floats, feedback: Feedback, round_: Ints, du
     action, payoff = feedback.action[None], feedback.payoff[None]
     layout.write(rows[None], (action, payoff, forgone, others[None], np.full((1, lanes), due), round_))
     return rows.T.copy()
+
+
+def anchor_view(anchor: Learner) -> Floats:
+    """The logarithms (action, lane) of a started learner's forecast."""
+    logarithms: Floats = np.log(np.maximum(anchor.forecast(), np.float32(1e-6)))
+    return logarithms
 
 
 def blank_moments(lanes: int) -> Doubles:

@@ -1,14 +1,18 @@
 """Who stands on the leaderboard, on which data, and the stored held-out scores of each."""
 
+import itertools
 import json
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 import evaluation
-from baseline_learners import IndividualDifferences, Learner, make_learner
+from baseline_learners import Calibration, IndividualDifferences, Learner, make_learner
+from baseline_learners.core.parameters import Scale
+from baseline_learners.rl import ScratchDQN, ScratchPPO
 from baseline_learners.rl.extra import require_extra
 from limited_info_envs import InputError
 
@@ -60,6 +64,35 @@ class Guided(IndividualDifferences):
         return self.centre
 
 
+class Scanned:
+    """Fitted by moving one parameter at a time across its range, in ever finer steps.
+
+    An agent that learns from scratch has a chaotic score, on which the full search takes hours.
+    """
+
+    def fit_to(self, calibration: Calibration) -> dict[str, float]:
+        ranges = self.search_ranges(Scale.of([batch.seat for batch in calibration.batches]))
+        best = dict.fromkeys(ranges, 0.5)
+
+        def values(places: dict[str, float]) -> dict[str, float]:
+            return {name: float(ranges[name].even.at(place)) for name, place in places.items()}
+
+        for reach, name in itertools.product([0.5, 0.5, 0.15, 0.04], ranges):
+            tried = [
+                best | {name: place} for place in np.unique((best[name] + np.linspace(-reach, reach, 9)).clip(0, 1))
+            ]
+            best = min(tried, key=lambda places: calibration.by_unit(self.replace(**values(places))).mean())
+        return values(best)
+
+
+class ScannedPPO(Scanned, ScratchPPO):
+    name = ScratchPPO.name
+
+
+class ScannedDQN(Scanned, ScratchDQN):
+    name = ScratchDQN.name
+
+
 @cache
 def study(name: str) -> evaluation.Dataset:
     return evaluation.load_dataset(name, DATA.get(name))
@@ -69,8 +102,12 @@ def learners_of(row: str) -> list[Learner]:
     """Those whose mean score is the row's. Each training seed stands alone, so that no forecast picks among them."""
     name, _, state = row.partition(", as ")
     learner = Guided(name.removeprefix("individual-")) if row in INDIVIDUAL else make_learner(name)
+    if name in SCRATCH:
+        learner = ScannedPPO() if name == ScannedPPO.name else ScannedDQN()
     if state == "trained":
-        learner = learner.replace(**learner.parameters)
+        learner = learner.replace(
+            **{name: learner.parameters[name] for name in learner.search_ranges(Scale(0, 1, 2, False))}
+        )
     return [learner.replace(seed=seed, seeds=1) for seed in range(SEEDS)] if name in TRAINED else [learner]
 
 

@@ -11,11 +11,11 @@ from baseline_learners.core.parameters import array_parameter, option
 from baseline_learners.networks.generalist.features import OF_ACTION
 from baseline_learners.networks.generalist.memory import Memory
 from baseline_learners.networks.generalist.network import SIZE
-from baseline_learners.networks.generalist.shipped import STUDIES, shipped_weights, study_behind
+from baseline_learners.networks.generalist.shipped import STUDIES, leaving_out, shipped_weights
 from baseline_learners.networks.generalist.terms import SeatedNetwork, inputs_of, term_count
 from baseline_learners.networks.generalist.training import MOST_EXAMPLES, Examples, adapted
 from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
-from limited_info_envs.core.checks import MAX_PAYOFF, InputError
+from limited_info_envs.core.checks import MAX_PAYOFF
 from limited_info_envs.core.compiled import Doubles, Floats
 from limited_info_envs.core.feedback import Feedback, Seat
 
@@ -69,14 +69,7 @@ class Generalist(Learner):
 
     def unaware_of(self, data_set: str) -> Self:
         """A copy with the weights that never saw this public data set. One that was adapted from others is refused."""
-        if (study := study_behind(data_set)) in (None, self.left_out):
-            return self
-        if "left_out" in self.given or self.weights.size:
-            raise InputError(
-                f"{self.name} has weights that were pretrained on {data_set}, so it cannot be scored there; "
-                f"start from {self.name}(left_out='{study}')"
-            )
-        return self.replace(left_out=study)
+        return leaving_out(self, data_set, bool(self.weights.size))
 
     def objection(self, seat: Seat) -> str | None:
         """Why it cannot take this seat, or ``None`` if it can."""

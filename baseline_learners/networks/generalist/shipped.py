@@ -3,10 +3,15 @@
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 
+from baseline_learners.core.settings import Settings
+from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Floats
+
+Pretrained = TypeVar("Pretrained", bound=Settings)
 
 FORMAT = 1
 """It rises when features or layers change, since weights then mean something else."""
@@ -32,6 +37,18 @@ def study_behind(data_set: str) -> str | None:
     """Which of `STUDIES` has the people of this public data set, if any."""
     study = _PART_OF.get(data_set, data_set)
     return study if study in STUDIES else None
+
+
+def leaving_out(learner: Pretrained, data_set: str, is_committed: bool = False) -> Pretrained:
+    """With ``left_out`` set to the study behind ``data_set``. One that is committed to other weights is refused."""
+    if (study := study_behind(data_set)) in (None, learner.parameters["left_out"]):
+        return learner
+    if is_committed or "left_out" in learner.given:
+        raise InputError(
+            f"{learner.name} has weights that were pretrained on {data_set}, so it cannot be scored there; "
+            f"start from {learner.name}(left_out='{study}')"
+        )
+    return learner.replace(left_out=study)
 
 
 @cache

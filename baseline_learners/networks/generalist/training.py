@@ -25,7 +25,7 @@ _HIDDEN = 0.3
 """The share of pretraining's examples that lose all but their own payoffs, so that every study teaches that case."""
 _FEWEST_STEPS, _MOST_STEPS, _DECISIONS_A_STEP = 60, 250, 40
 _DRAWS, _FEWEST_DRAWS, _DRAWN_ACTIONS = 512, 32, 6000
-_WEIGHT_RATE, _TERM_RATES = 1e-3, (7e-3, 7e-3, 2e-2)
+_WEIGHT_RATE, _TERM_RATES = 2e-3, (7e-3, 7e-3, 2e-2)
 _WARM_UP, _MEAN_DECAY, _SQUARE_DECAY = 0.05, 0.9, 0.999
 
 

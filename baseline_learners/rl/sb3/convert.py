@@ -70,6 +70,10 @@ def network_of(model: Any, layout: Layout, pace: int = 1) -> Network:
         )
     if getattr(model.get_vec_normalize_env(), "norm_obs", False):
         raise InputError("observations already lie between -1 and 1; train with VecNormalize(norm_obs=False)")
+    return as_network(modules, getattr(model.policy, "lstm_actor", None), layout, pace, exploration)
+
+
+def as_network(modules: list[Any], lstm: Any, layout: Layout, pace: int, exploration: float | None = None) -> Network:
     between = {type(module).__name__ for module in modules[1::2]}
     if (
         len(between) > 1
@@ -77,7 +81,6 @@ def network_of(model: Any, layout: Layout, pace: int = 1) -> Network:
         or any(type(each) is not torch.nn.Linear for each in modules[::2])
     ):
         raise InputError(f"layers must be linear, with one of {listed(ACTIVATIONS)} between them; got {modules}")
-    lstm: Any = getattr(model.policy, "lstm_actor", None)
     gates = (
         [] if lstm is None else [_layer([of_input, own], sum(biases)) for of_input, own, *biases in lstm.all_weights]
     )

@@ -22,11 +22,13 @@ from stable_baselines3.common.callbacks import BaseCallback
 from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 
+from baseline_learners.core.learner import Learner
 from baseline_learners.rl.family import Family
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.recipes import SLOTS, Recipe
 from baseline_learners.rl.sb3.algorithms import FastLstmPolicy, SlotwiseDQN
-from baseline_learners.rl.sb3.convert import network_of
+from baseline_learners.rl.sb3.anchoring import AnchoredPolicy, AnchoredVecEnv
+from baseline_learners.rl.sb3.convert import as_network, network_of
 from baseline_learners.rl.sb3.family_env import FamilyVecEnv
 from baseline_learners.rl.sb3.independent import independent_envs, learn_together
 from limited_info_envs import Design
@@ -37,6 +39,7 @@ _ALGORITHMS: dict[str, Callable[..., BaseAlgorithm]] = {
     "A2C": partial(A2C, "MlpPolicy"),
     "DQN": partial(SlotwiseDQN, "MlpPolicy"),
     "RecurrentPPO": partial(RecurrentPPO, FastLstmPolicy),
+    "AnchoredPPO": partial(RecurrentPPO, AnchoredPolicy),
 }
 _GLOBAL_STATE = RLock()
 
@@ -56,6 +59,20 @@ def train_on_game(
         models = [_model(recipe, _WithoutType(env, layout), own) for env, own in zip(envs, seeds, strict=True)]
         learn_together(models, budgets, bar)
     return [network_of(model, layout, design.pace[teams.index(team)]) for team, model in enumerate(models)]
+
+
+def train_anchored(
+    recipe: Recipe, design: Design, teams: list[int], anchor: Learner, steps: int, seed: int, title: str | None
+) -> list[Network]:
+    """A network for each team, which learns alone against fixed kinds of partners."""
+    layout, networks = replace(Layout.of(design), types=0), []
+    for team, own in enumerate(np.random.SeedSequence(seed).generate_state(max(teams) + 1).tolist()):
+        positions = [role for role in range(design.game.role_count) if teams[role] == team]
+        with _session(title, steps) as bar:
+            model = _model(recipe, AnchoredVecEnv(design, positions, anchor, layout, SLOTS), own).learn(steps, bar)
+        policy: Any = model.policy
+        networks.append(as_network([policy.action_net], policy.lstm_actor, layout, design.pace[positions[0]]))
+    return networks
 
 
 def train_on_family(recipe: Recipe, family: Family, steps: int, seed: int, title: str | None) -> Network:
