@@ -11,7 +11,7 @@ from limited_info_envs.core.compiled import Doubles, Floats
 from limited_info_envs.core.feedback import Feedback, Seat
 
 MOST_LEVELS = 8
-_LARGEST_SCALED = 1e6
+_LARGEST_CENTRED = 1e6
 
 
 def payoff_cuts(batches: Sequence[Batch], levels: int) -> Doubles:
@@ -24,11 +24,11 @@ def payoff_cuts(batches: Sequence[Batch], levels: int) -> Doubles:
     return tops[:-1]
 
 
-def scaled(payoffs: Any, seat: Seat) -> Floats:
+def centred(payoffs: Any, seat: Seat) -> Floats:
     """From -1 for the seat's lowest payoff to 1 for its highest."""
     low, high = seat.payoff_range
-    centred = (np.asarray(payoffs, np.float64) - (low + high) / 2) * (2 / (high - low or abs(high) or 1))
-    found: Floats = np.minimum(np.maximum(centred, -_LARGEST_SCALED), _LARGEST_SCALED).astype(np.float32, order="C")
+    moved = (np.asarray(payoffs, np.float64) - (low + high) / 2) * (2 / (high - low or abs(high) or 1))
+    found: Floats = np.minimum(np.maximum(moved, -_LARGEST_CENTRED), _LARGEST_CENTRED).astype(np.float32, order="C")
     return found
 
 

@@ -1,97 +1,199 @@
-"""Rebuilds the table and figure of docs/leaderboard.md. It needs the ``rl`` extra.
+"""Rebuilds the tables and the figure of docs/leaderboard.md. It needs the ``rl`` extra.
 
 Each cell is kept in results/leaderboard, so an interrupted run goes on. Delete that folder to start afresh.
 """
 
-import json
 import re
-from pathlib import Path
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
+from leaderboard_cells import (
+    AGENTS,
+    DATA,
+    FORECASTERS,
+    INDIVIDUAL,
+    ROOT,
+    ROWS,
+    RULES,
+    SET_ASIDE,
+    SHAPING,
+    SHARES_ONLY,
+    board,
+)
 from matplotlib.figure import Figure
 
 import evaluation
-from baseline_learners import make_learner
-from limited_info_envs import InputError
+from baseline_learners.networks.generalist.shipped import study_behind
+from evaluation.results.records import FEWEST_TESTED
+from evaluation.results.statistics import SIGNIFICANCE
 
-ROOT = Path(__file__).parents[2]
-CELLS = ROOT / "results/leaderboard"
-FOLDS = 4
-DATA = {
-    "chicken": "own",
-    "el_farol": "only score",
-    "ordered_bandit": "pos",
-    "minimum_effort": None,
-    "long_dilemma": "fixed",
-    "indefinite_dilemma": "delta 0.75, R 40",
-    "battle_of_the_exes": "high",
-    "inspection": "unframed",
-    "selten_chmura": None,
-}
-FAMILIES = {
-    "baselines": ["random", "inertia"],
-    "tables of counts": ["memory-one", "count-table"],
-    "Chen and Khoroshilov": ["reinforcement", "modified-ewa", "payoff-assessment"],
-    "other payoff-only rules": ["roth-erev", "trial-and-error", "q-learning"],
-    "more feedback": ["ewa", "self-tuning-ewa"],
-    "hill climbing": ["hill-climbing", "individual-hill-climbing"],
-    "RL agents": ["ppo-scratch", "ppo", "meta-rl"],
-    "strategies": ["strategy-self-tuning-ewa"],
-}
-LEARNERS = [name for names in FAMILIES.values() for name in names]
+PAGE = ROOT / "docs/leaderboard.md"
+SHORT = {"battle_of_the_exes": "exes", "indefinite_dilemma": "indef. dilemma"}
 
 
-def cell(data: evaluation.Dataset, name: str) -> float:
-    """The held-out step MSD, or path MSD where there are only frequencies. NaN if the learner cannot take part."""
-    path = CELLS / f"{data.name} {name}.json"
-    if not path.exists():
-        score = "step_msd" if data.frequencies is None else "path_msd"
-        # Twelve asymmetric games would need 72 networks.
-        learner = make_learner(name, seeds=1) if (name, score) == ("ppo", "path_msd") else name
-        try:
-            board = evaluation.benchmark(data, [learner], scores=[score], folds=min(FOLDS, len(data.units)))
-            found = {"value": board.table[score].item()}
-        except InputError as error:
-            if "rl]" in str(error):
-                raise
-            found = {"value": None, "reason": str(error)}
-        path.write_text(json.dumps(found))
-        print(data.name, name, found, flush=True)
-    value = json.loads(path.read_text())["value"]
-    return np.nan if value is None else float(value)
+@dataclass(frozen=True)
+class Column:
+    """One data set's results, by learner."""
+
+    units: int
+    scores: pd.Series
+    margins: pd.Series
+    unbeaten: list[str]
+    tested: bool
+    collapsed: list[str]
+    lead: pd.Series
+    """The generalist's difference from its closest rival, with its interval."""
+
+    @classmethod
+    def of(cls, found: evaluation.Leaderboard) -> "Column":
+        table, pairs = found.table.set_index("learner"), found.differences
+        scores, units = table[found.ranked_by], len(found.by_unit(found.ranked_by))
+        best, rival = scores.index[0], next(name for name in scores.index if not name.startswith("generalist"))
+        others = pairs[pairs["better"] == best]
+        unbeaten = [best, *others["worse"][evaluation.holm(others["p"]) > SIGNIFICANCE]]
+        tested = units >= FEWEST_TESTED and "random" not in unbeaten
+        lead = pairs[pairs[["better", "worse"]].isin(["generalist", rival]).all(axis=1)].squeeze()
+        collapsed = [name for name in found.at_chance if name != "random" and not name.endswith("as trained")]
+        return cls(
+            units,
+            scores,
+            table[f"{found.ranked_by}_high"] - scores,
+            unbeaten if tested else [best],
+            tested,
+            collapsed,
+            lead,
+        )
+
+    def score_of(self, row: str) -> str:
+        if row not in self.scores:
+            return ""
+        text = decimals(self.scores[row]) + "†" * (row in self.collapsed)
+        return f"**{text}**" if row in self.unbeaten else text
+
+    @property
+    def completeness(self) -> pd.Series:
+        chance = self.scores["random"]
+        return 100 * (chance - self.scores) / (chance - self.scores.min())
 
 
-def as_markdown(table: pd.DataFrame) -> str:
-    cells = table.map(lambda value: "" if np.isnan(value) else f"{value:.3f}")
-    cells = cells.mask(table == table.min(), "**" + cells + "**")
-    lines = [["learner", *(name.replace("_", " ") for name in table)], ["---", *["--:"] * table.shape[1]]]
-    lines += [[f"`{name}`", *row] for name, row in cells.iterrows()]
-    return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+def decimals(value: float) -> str:
+    return re.sub(r"\b0\.", ".", f"{value:z.3f}")
 
 
-def draw(table: pd.DataFrame) -> Figure:
-    gain = 100 * (1 - table.drop("random") / table.loc["random"])
-    figure = Figure(figsize=(9.5, 6), layout="constrained")
-    axes = figure.subplots()
-    axes.imshow(gain / gain.max(), cmap="Blues", vmin=0, vmax=1.6, aspect="auto")
-    for (row, column), value in np.ndenumerate(gain):
-        weight = "bold" if value == gain.iloc[:, column].max() else "normal"
-        axes.text(column, row, "" if np.isnan(value) else f"{value:z.0f}", ha="center", va="center", weight=weight)
-    axes.set_xticks(range(gain.shape[1]), [name.replace("_of_the_", "_of the_").replace("_", "\n") for name in gain])
-    axes.set_yticks(range(len(gain)), gain.index)
-    axes.tick_params(length=0, labeltop=True, labelbottom=False)
-    axes.spines[:].set_visible(False)
-    figure.suptitle("Held-out error on human choices, in percent below chance (best in bold)")
+def title(name: str) -> str:
+    return SHORT.get(name, name.replace("_", " "))
+
+
+def label(row: str) -> str:
+    name, comma, state = row.partition(", as ")
+    return f"`{name}`{comma}{state}"
+
+
+def markdown(header: list[str], rows: list[list[str]], words: int = 1) -> str:
+    rule = ["---"] * words + ["--:"] * (len(header) - words)
+    return "\n".join(f"| {' | '.join(line)} |" for line in [header, rule, *rows])
+
+
+def score_table(columns: dict[str, Column]) -> str:
+    def cell(each: Column, row: str) -> str:
+        return each.score_of(row) and f"{each.score_of(row)}&nbsp;±{decimals(each.margins[row])}"
+
+    rows = [[label(row), *(cell(each, row) for each in columns.values())] for row in ROWS]
+    return markdown(["learner", *map(title, columns)], [row for row in rows if any(row[1:])])
+
+
+def lead_table(columns: dict[str, Column]) -> str:
+    rows = []
+    for name, each in columns.items():
+        sign = 1 if each.lead["better"] == "generalist" else -1
+        rival, (low, high) = each.lead["worse" if sign > 0 else "better"], sorted(sign * each.lead[["low", "high"]])
+        rule = each.scores.reindex(RULES + INDIVIDUAL).idxmin()
+        rows.append(
+            [
+                f"`{name}`" + " (set aside)" * (name in SET_ASIDE),
+                label(rule),
+                label(rival),
+                *(decimals(each.scores[row]) for row in (rule, rival, "generalist")),
+                f"{decimals(sign * each.lead['difference'])} ({decimals(low)} to {decimals(high)})",
+            ]
+        )
+    header = [
+        "data set",
+        "best rule",
+        "closest rival",
+        "the rule",
+        "the rival",
+        "`generalist`",
+        "its lead over the rival",
+    ]
+    return markdown(header, rows, 3)
+
+
+def completeness_table(columns: dict[str, Column]) -> str:
+    shares = pd.DataFrame({name: each.completeness for name, each in columns.items()})
+
+    def cell(rule: str, name: str) -> str:
+        both = shares.loc[[rule, f"individual-{rule}"], name]
+        return "" if both.isna().all() else "&nbsp;/&nbsp;".join(f"{each:z.0f}" for each in both)
+
+    return markdown(
+        ["rule", *map(title, columns)], [[label(rule), *(cell(rule, name) for name in columns)] for rule in RULES]
+    )
+
+
+def data_table(columns: dict[str, Column]) -> str:
+    rows = [
+        [
+            f"`{name}`",
+            f"`{DATA[name]}`" if DATA[name] else "all",
+            f"`{study_behind(name)}`",
+            str(each.units),
+            "yes" if each.tested else "no",
+        ]
+        for name, each in columns.items()
+    ]
+    return markdown(["data set", "treatment", "pretrained weights never saw", "units", "tested"], rows, 3)
+
+
+def draw(columns: dict[str, Column]) -> Figure:
+    families = {
+        "generalist": (["generalist"], "tab:blue", "o"),
+        "generalist, unadapted": (["generalist(adapt=False)"], "lightskyblue", "o"),
+        "best other forecaster": (FORECASTERS[2:], "tab:green", "s"),
+        "best rule with individual differences": (INDIVIDUAL, "tab:orange", "^"),
+        "best rule without": (RULES, "tab:red", "v"),
+        "best RL agent without human data": ([row for row in AGENTS if "anchored" not in row], "grey", "x"),
+    }
+    figure = Figure(figsize=(8.5, 5.4), layout="constrained")
+    axes, places = figure.subplots(), np.arange(len(columns))
+    for name, (rows, colour, marker) in families.items():
+        gains = [100 * (1 - each.scores.reindex(rows).min() / each.scores["random"]) for each in columns.values()]
+        axes.scatter(gains, places, color=colour, marker=marker, label=name, zorder=3 if name == "generalist" else 2)
+    axes.set_yticks(places, [name.replace("_", " ") + " (set aside)" * (name in SET_ASIDE) for name in columns])
+    axes.set(
+        xlabel="Held-out error on human choices, in percent below chance (further right is better)", xlim=(0, None)
+    )
+    axes.invert_yaxis()
+    axes.grid(axis="y", color="0.92")
+    axes.set_axisbelow(True)
+    axes.tick_params(left=False)
+    axes.spines[["top", "right", "left"]].set_visible(False)
+    figure.legend(loc="outside upper center", ncols=3, frameon=False, fontsize=9)
     return figure
 
 
 if __name__ == "__main__":
-    CELLS.mkdir(parents=True, exist_ok=True)
-    studies = {name: evaluation.load_dataset(name, treatment) for name, treatment in DATA.items()}
-    scores = pd.DataFrame([{key: cell(data, name) for key, data in studies.items()} for name in LEARNERS], LEARNERS)
-    page = ROOT / "docs/leaderboard.md"
-    page.write_text(
-        re.sub(r"\| learner \|.*?\n\n", as_markdown(scores) + "\n\n", page.read_text(), count=1, flags=re.S)
+    found = {name: Column.of(board(name)) for name in DATA}
+    shaping = list(SHAPING)
+    tables = iter(
+        [
+            lead_table(found),
+            *(score_table({name: found[name] for name in some}) for some in (SET_ASIDE, shaping[:5], shaping[5:])),
+            score_table({SHARES_ONLY: Column.of(board(SHARES_ONLY))}),
+            completeness_table(found),
+            data_table(found),
+        ]
     )
-    draw(scores).savefig(ROOT / "docs/leaderboard.png", dpi=100)
+    PAGE.write_text(re.sub(r"^\|.*(\n\|.*)*", lambda _: next(tables), PAGE.read_text(), flags=re.M))
+    draw(found).savefig(PAGE.with_suffix(".png"), dpi=100)

@@ -52,7 +52,9 @@ FORECASTERS = ["generalist", "generalist(adapt=False)", "recurrent-network", "co
 SCRATCH = ["ppo-scratch", "dqn-scratch"]
 TRAINED = ["ppo", "meta-rl", "anchored-rl"]
 AGENTS = [f"{agent}, as {state}" for agent in SCRATCH + TRAINED for state in ("trained", "fitted")]
-ROWS = [*FORECASTERS, *RULES, *INDIVIDUAL, *AGENTS, "random"]
+ROWS = [*FORECASTERS, *itertools.chain(*zip(RULES, INDIVIDUAL, strict=True)), *AGENTS, "random"]
+SHARES_ONLY = "selten_chmura"
+ROWS_FOR_SHARES = ["generalist(adapt=False)", *RULES, "random"]
 SEEDS = 3
 
 
@@ -67,7 +69,7 @@ class Guided(IndividualDifferences):
 class Scanned:
     """Fitted by moving one parameter at a time across its range, in ever finer steps.
 
-    An agent that learns from scratch has a chaotic score, on which the full search takes hours.
+    The search takes hours on the chaotic score of an agent that learns from scratch, and on 32 types of strategists.
     """
 
     def fit_to(self, calibration: Calibration) -> dict[str, float]:
@@ -83,6 +85,10 @@ class Scanned:
             ]
             best = min(tried, key=lambda places: calibration.by_unit(self.replace(**values(places))).mean())
         return values(best)
+
+
+class ScannedIndividuals(Scanned, IndividualDifferences):
+    pass
 
 
 class ScannedPPO(Scanned, ScratchPPO):
@@ -101,9 +107,10 @@ def study(name: str) -> evaluation.Dataset:
 def learners_of(row: str) -> list[Learner]:
     """Those whose mean score is the row's. Each training seed stands alone, so that no forecast picks among them."""
     name, _, state = row.partition(", as ")
-    learner = Guided(name.removeprefix("individual-")) if row in INDIVIDUAL else make_learner(name)
-    if name in SCRATCH:
-        learner = ScannedPPO() if name == ScannedPPO.name else ScannedDQN()
+    if row in INDIVIDUAL:
+        learner = (ScannedIndividuals if "strategy" in name else Guided)(name.removeprefix("individual-"))
+    else:
+        learner = {each.name: each() for each in (ScannedPPO, ScannedDQN)}.get(name) or make_learner(name)
     if state == "trained":
         learner = learner.replace(
             **{name: learner.parameters[name] for name in learner.search_ranges(Scale(0, 1, 2, False))}
@@ -132,7 +139,7 @@ def cell(name: str, row: str, workers: int | None = None) -> dict:
 
 def board(name: str, workers: int | None = None) -> evaluation.Leaderboard:
     """All rows that can take part, as if one benchmark had scored them."""
-    cells = [cell(name, row, workers) for row in ROWS]
+    cells = [cell(name, row, workers) for row in (ROWS_FOR_SHARES if name == SHARES_ONLY else ROWS)]
     tables = {
         key: pd.concat([pd.DataFrame(each[key]) for each in cells if key in each], ignore_index=True)
         for key in ("units", "fits")

@@ -6,8 +6,8 @@ python docs/scripts/optimum.py [--by-person] [--all-studies] [--seeds N] [--work
 import argparse
 from functools import partial
 
-import leaderboard
 import numpy as np
+from leaderboard_cells import DATA
 
 import evaluation
 from baseline_learners import make_learner
@@ -16,9 +16,7 @@ from evaluation.fitting.search import search
 from evaluation.jobs.workers import run_jobs
 from evaluation.scores.step import LogLoss
 
-OTHERS = {"moulin_vial": "own", "stag_hunt": "adults, stag hunt"}
-OTHERS |= dict.fromkeys(["public_goods", "patent_race", "restless_bandit"])
-DATA = leaderboard.DATA | OTHERS
+OTHERS = ("moulin_vial", "stag_hunt", "public_goods", "patent_race", "restless_bandit")
 WITHOUT_GAME = ("ordered_bandit", "patent_race", "restless_bandit")
 LEARNERS = [
     "inertia",
@@ -58,7 +56,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
-    studies = [name for name in (DATA if given.all_studies else leaderboard.DATA) if name != "selten_chmura"]
+    studies = [name for name in DATA if given.all_studies or name not in OTHERS]
     allowed = 0.5 if given.by_person else 0.1
     print(f"| learner | fits | more than {allowed} short | largest gap | where |\n|---|--:|--:|--:|---|")
     for name in given.learners or LEARNERS:

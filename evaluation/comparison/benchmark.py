@@ -1,6 +1,7 @@
 """The benchmark: fit each learner on one part of the data and score it on another."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from itertools import cycle
 
@@ -10,7 +11,7 @@ from baseline_learners.core.parameters import Scale
 from evaluation.comparison import tables
 from evaluation.comparison.first_round import first_round_test
 from evaluation.comparison.paths import path_table
-from evaluation.comparison.splits import HoldOut, Side, plan_folds
+from evaluation.comparison.splits import HoldOut, Plan, Side, plan_folds
 from evaluation.comparison.tasks import Task, conversions_of
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.fitting.fit import interval_notes
@@ -19,7 +20,7 @@ from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Leaderboard
 from evaluation.results.records import library_versions
 from evaluation.scores.admission import Entrant, admit
-from evaluation.scores.catalog import SCORES, ScoreName, available_scores
+from evaluation.scores.catalog import SCORES, TITLES, ScoreName, available_scores
 from evaluation.scores.score import Score
 from limited_info_envs.core.checks import ConformanceError, InputError, one_of
 from limited_info_envs.core.compiled import Indices
@@ -27,12 +28,12 @@ from limited_info_envs.core.streams import resolve_seed
 
 Learners = LearnerLike | Sequence[LearnerLike] | Mapping[str, LearnerLike]
 
-DEFAULT_LEARNERS = ("reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random")
+_DEFAULT_RULES = ("reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random")
 
 
 def benchmark(
     data: Dataset,
-    learners: Learners = DEFAULT_LEARNERS,
+    learners: Learners | None = None,
     seed: int | None = 0,
     *,
     scores: Sequence[ScoreName] | None = None,
@@ -57,7 +58,8 @@ def benchmark(
         The choices to predict.
     learners
         A list of learners or their names, or a dict that gives each the name to show. Parameters that a learner was
-        given are held at their values.
+        given are held at their values. The default is Chen and Khoroshilov's three rules, ``inertia`` and ``random``.
+        Where there are histories, ``generalist`` joins them, and ``count-table`` if the game stays the same.
     seed
         The seed of the folds, the searches and the simulations. None draws a fresh one.
     scores
@@ -97,6 +99,7 @@ def benchmark(
     plan = plan_folds(data, hold_out, folds, validation, calibration, seed)
     source = data if calibration is None else calibration
     chosen = _chosen_scores(scores, source, data)
+    learners = _default_learners(plan) if learners is None else learners
     entrants, left_out = _admit_all(named_learners(learners), source, data, more_feedback, progress)
     whole = cache(lambda name, each, *feedback: SCORES[name].of(each, *feedback))
 
@@ -146,7 +149,7 @@ def benchmark(
         *interval_notes(source, len(plan.folds[0].calibration.units) * intervals),
         *(note for pair in entrants.values() for entrant in pair for note in entrant.notes),
     ]
-    return Leaderboard(
+    board = Leaderboard(
         data=data.name,
         description=data.describe(),
         method=plan.method,
@@ -167,6 +170,26 @@ def benchmark(
         resamples=resamples,
         versions=library_versions(),
     )
+    return replace(board, notes=(*board.notes, *_collapse_notes(board)))
+
+
+def _default_learners(plan: Plan) -> list[str]:
+    sides = [side.data for fold in plan.folds for side in (fold.calibration, fold.validation) if side]
+    if any(data.frequencies is not None for data in sides):
+        return [*_DEFAULT_RULES]
+    # A table of counts says nothing about another game.
+    games = {(data.study, frozenset((seat.actions, seat.payoff_range) for seat in data.all_seats())) for data in sides}
+    return [*_DEFAULT_RULES, "generalist", *["count-table"] * (len(games) == 1)]
+
+
+def _collapse_notes(board: Leaderboard) -> list[str]:
+    fitted = set(board.parameters.loc[board.parameters["score"] == board.ranked_by, "learner"])
+    return [
+        f"The fit of {name} has collapsed to chance: even in sample, its {TITLES[board.ranked_by]} is within 1% of a "
+        "uniform forecast's. Its score says that the model does not help here, and its estimates mean little."
+        for name in board.at_chance
+        if name in fitted
+    ]
 
 
 def named_learners(learners: Learners) -> dict[str, Learner]:
@@ -183,7 +206,7 @@ def named_learners(learners: Learners) -> dict[str, Learner]:
             raise InputError(f"the learner {repeated[0]} is listed twice")
         named = dict(zip(names, models, strict=True))
     if not named:
-        raise InputError(f"name at least one learner, such as {DEFAULT_LEARNERS[0]!r}")
+        raise InputError(f"name at least one learner, such as {_DEFAULT_RULES[0]!r}")
     return named
 
 

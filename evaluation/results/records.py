@@ -19,6 +19,7 @@ from limited_info_envs import InputError
 PEOPLE = "people"
 FEWEST_TESTED = 3
 """With fewer independent units, their spread says too little for any test."""
+_AS_CHANCE = 0.01
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -87,6 +88,14 @@ class BoardRecord:
         """Those of the fit to all units or, without cross-validation, of the one calibration."""
         of_all = self.parameters["fold"].isna()
         return self.parameters[of_all] if of_all.any() else self.parameters
+
+    @property
+    def at_chance(self) -> list[str]:
+        """The learners that score within 1% of chance on `ranked_by` even in sample."""
+        references, fits = self.references.set_index(["reference", "score"])["value"], self.fits
+        chance = references[("chance", self.ranked_by)]
+        alike = (fits["score"] == self.ranked_by) & ((fits["in_sample"] - chance).abs() <= _AS_CHANCE * chance)
+        return [*fits.loc[alike, "learner"]]
 
     def by_unit(self, score: str) -> pd.DataFrame:
         """The held-out values of one score, with a row for each unit and a column for each learner."""

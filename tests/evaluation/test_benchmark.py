@@ -111,3 +111,25 @@ def test_one_score_alone_is_what_it_is_among_all(table, board, score, tmp_path):
     assert alone.scores == [score]
     pd.testing.assert_frame_equal(alone.by_unit(score), board.by_unit(score))
     assert alone.save(tmp_path)
+
+
+def test_the_default_learners_follow_what_the_data_allow(monkeypatch):
+    monkeypatch.setattr("evaluation.comparison.benchmark._DEFAULT_RULES", ("random",))
+    data, other = (evaluation.simulate_choices(game(rounds=4), "inertia", 2) for game in (lie.chicken, lie.serial_cost))
+
+    def entrants(data, **options):
+        return set(evaluation.benchmark(data, workers=1, scores=["log_loss"], **options).table["learner"])
+
+    assert entrants(data) == {"random", "generalist", "count-table"}
+    assert entrants(other, calibration=data) == {"random", "generalist"}
+
+
+def test_a_fit_that_collapses_to_chance_is_marked():
+    def notes(truth):
+        data = evaluation.simulate_choices(lie.chicken(rounds=50), truth, 20)
+        board = evaluation.benchmark(data, ["inertia", "random"], scores=["step_msd"], folds=2, workers=1)
+        return [note for note in board.notes if "collapsed to chance" in note]
+
+    assert notes("inertia(stay=0.7)") == []
+    (note,) = notes("random")
+    assert note.startswith("The fit of inertia")

@@ -12,8 +12,7 @@ from evaluation.fitting import search, starts
 
 ROUNDS = 6
 ENV = lie.chicken(rounds=ROUNDS, feedback="full")
-TRAINED = ("ppo", "a2c", "dqn", "recurrent-ppo", "meta-rl")
-NAMES = [name for name in LEARNERS if name not in TRAINED and name != "fixed-machine"]
+NAMES = [name for name in LEARNERS if not make_learner(name).trains and name != "fixed-machine"]
 SPLITS = {
     "folds": {"folds": 2},
     "validation": {"validation": ["3, group of 0"]},
@@ -33,6 +32,8 @@ def short_searches(monkeypatch):
     monkeypatch.setattr(search, "_GENERATIONS", 1)
     monkeypatch.setattr(search, "_ISLAND_ROUNDS", 0)
     monkeypatch.setattr("evaluation.fitting.descent._MOST_STEPS", 2)
+    monkeypatch.setattr("baseline_learners.networks.generalist.training._FEWEST_STEPS", 5)
+    monkeypatch.setattr("baseline_learners.networks.recurrent_training._MOST_CHECKS", 1)
 
 
 @pytest.fixture(scope="module")

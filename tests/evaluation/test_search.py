@@ -8,7 +8,7 @@ import pytest
 from scipy import optimize, special
 
 import limited_info_envs as lie
-from baseline_learners import Inertia, PayoffAssessment, Reinforcement
+from baseline_learners import IndividualDifferences, Inertia, PayoffAssessment, Reinforcement
 from evaluation import benchmark, fit, read_choices, score, simulate_choices
 from evaluation.fitting import search
 
@@ -123,3 +123,16 @@ def test_a_rough_floor_is_searched_to_its_lowest_bump():
 def test_a_learner_with_nothing_open_is_only_scored():
     found = fit(simulate_choices(lie.chicken(), "inertia", sessions=2), Inertia(stay=0.5))
     assert (found.identified, found.value) == (0, pytest.approx(np.log(2)))
+
+
+def test_a_guided_search_reaches_the_full_searchs_optimum_in_fewer_starts():
+    class Guided(IndividualDifferences):
+        guide = IndividualDifferences.centre
+
+    truth = IndividualDifferences("reinforcement(discount=0.7, precision=0.3)", heterogeneity=0.15)
+    data = simulate_choices(lie.chicken(rounds=15), truth, 40)
+    full, quick = (
+        fit(data, kind("reinforcement"), intervals=False, workers=1) for kind in (IndividualDifferences, Guided)
+    )
+    assert quick.log_likelihood == pytest.approx(full.log_likelihood, abs=0.2)
+    assert quick.searches["starts"].item() == 9 < full.searches["starts"].item()

@@ -51,7 +51,7 @@ from baseline_learners.networks.generalist.memory import (
     best_of,
     relative,
 )
-from baseline_learners.networks.inputs import scaled
+from baseline_learners.networks.inputs import centred
 from limited_info_envs.core.compiled import Floats, helper, kernel
 from limited_info_envs.core.feedback import Seat
 from limited_info_envs.core.packs import as_float, larger, packs, smaller, where
@@ -83,7 +83,7 @@ def features_of(memory: Memory, seat: Seat, spare: int = 0) -> Features:
     _describe_actions(*memory, of_action)
     if in_a_row:
         _describe_places(*memory, of_action)
-    _describe_situation(*memory, scaled(0, seat)[()], in_a_row, of_situation)
+    _describe_situation(*memory, centred(0, seat)[()], in_a_row, of_situation)
     return Features(of_action, of_situation)
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baseline_learners.core.similarity import similarity
-from baseline_learners.networks.inputs import scaled
+from baseline_learners.networks.inputs import centred
 from limited_info_envs.core.compiled import TINY, Floats, Ints, Mask, helper, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.packs import PACK, any_lane, as_float, larger, packs, smaller, where
@@ -53,12 +53,12 @@ class Memory(NamedTuple):
 
     def take_in(self, feedback: Feedback, seat: Seat) -> None:
         """Forgone payoffs and the others' actions count where ``feedback`` has them."""
-        payoff = scaled(feedback.payoff, seat)
+        payoff = centred(feedback.payoff, seat)
         _note_what_was_followed(self.overall, self.by_action, feedback.action)
         _note_choice(self.overall, self.by_action, self.past, feedback.action, feedback.match_over)
         _note_payoff(self.overall, self.by_action, feedback.action, payoff)
         if feedback.forgone.size:
-            _note_forgone(self.overall, self.by_action, scaled(feedback.forgone, seat))
+            _note_forgone(self.overall, self.by_action, centred(feedback.forgone, seat))
         if feedback.others.size and set(seat.others) == {seat.actions}:
             _note_others(self.overall, self.by_action, np.ascontiguousarray(feedback.others))
         _look_back(self.overall, self.by_action, self.past, feedback.action, payoff, feedback.match_over)

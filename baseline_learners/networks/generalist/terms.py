@@ -7,7 +7,7 @@ import numpy as np
 from baseline_learners.networks.generalist.features import OF_SITUATION, Features, features_of
 from baseline_learners.networks.generalist.memory import ACTION, DECISIONS, PAYOFF, Memory
 from baseline_learners.networks.generalist.network import FIRST, SHAPES, Pass, Weights, for_kernel, forward, parts
-from baseline_learners.networks.inputs import MOST_LEVELS, scaled
+from baseline_learners.networks.inputs import MOST_LEVELS, centred
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, kernel
 from limited_info_envs.core.feedback import Seat
 from limited_info_envs.core.packs import as_float, as_int, packs, where
@@ -37,7 +37,7 @@ def inputs_of(memory: Memory, seat: Seat, cuts: Doubles | None) -> tuple[Feature
     features = features_of(memory, seat, 0 if cuts is None else _cue_count(seat.actions))
     contexts = np.zeros(memory.overall.shape[1], np.int32)
     if cuts is not None:
-        _cue(memory.overall, memory.past, scaled(cuts, seat), features.of_situation[OF_SITUATION:], contexts)
+        _cue(memory.overall, memory.past, centred(cuts, seat), features.of_situation[OF_SITUATION:], contexts)
         contexts *= _context_count(seat.actions) > 1
     return features, contexts
 

@@ -42,10 +42,9 @@ def benchmark(
     Without data it uses the built-in selten_chmura. --out writes a report page, tables and figures.
     """
     from evaluation.command.arguments import load_data, parse_learners, show_what_was_read
-    from evaluation.comparison.benchmark import DEFAULT_LEARNERS
     from evaluation.results import files, folder, stored, text
 
-    models = DEFAULT_LEARNERS if learners is None else dict(parse_learners(learners))
+    models = None if learners is None else dict(parse_learners(learners))
     dataset = load_data(source)
     if out is not None:
         folder.check_writable(out, files.FILE_NAMES)
