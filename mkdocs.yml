@@ -58,8 +58,12 @@ nav:
       - learners/forgone.md
       - learners/hill_climbing.md
       - learners/individual_differences.md
-      - learners/count-tables.md
       - learners/choice-probabilities.md
+  - Forecasters:
+      - learners/generalist.md
+      - learners/generalist-play.md
+      - learners/count-tables.md
+      - learners/recurrent-network.md
   - Strategies:
       - learners/machines.md
       - learners/fixed-machines.md
@@ -68,6 +72,7 @@ nav:
       - learners/strategy-forecasts.md
   - RL agents:
       - learners/rl.md
+      - learners/rl-anchored.md
       - learners/rl-forecasts.md
       - learners/rl-storage.md
       - learners/rl-training.md
