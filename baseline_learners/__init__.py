@@ -21,7 +21,10 @@ from baseline_learners.core.scaling import scaled
 from baseline_learners.networks.count_table import CountTable, MemoryOne
 from baseline_learners.networks.generalist.learner import Generalist
 from baseline_learners.networks.recurrent import RecurrentNetwork
+from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
+from baseline_learners.populations.mixture import Mixture
+from baseline_learners.populations.varying import Varying
 from baseline_learners.registry import LEARNERS
 from baseline_learners.rules.bandits.exp3 import Exp3
 from baseline_learners.rules.bandits.q_learning import QLearning
@@ -69,6 +72,7 @@ __all__ = [
     "FictitiousPlay",
     "GammaBeliefs",
     "Generalist",
+    "Hierarchy",
     "HillClimbing",
     "IndividualDifferences",
     "Inertia",
@@ -76,6 +80,7 @@ __all__ = [
     "LogitLearner",
     "MemoryOne",
     "MixedLearner",
+    "Mixture",
     "ModifiedEWA",
     "PayoffAssessment",
     "Player",
@@ -91,6 +96,7 @@ __all__ = [
     "StateQLearning",
     "ThompsonSampling",
     "TrialAndError",
+    "Varying",
     "WeightedFictitiousPlay",
     "WinContinueLoseReverse",
     "array_parameter",

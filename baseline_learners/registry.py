@@ -3,11 +3,14 @@
 from functools import partial
 
 from baseline_learners import rl, strategies
-from baseline_learners.core.names import LEARNERS
+from baseline_learners.core.names import COMBINATIONS, LEARNERS, PREFIXES
 from baseline_learners.networks.count_table import CountTable, MemoryOne
 from baseline_learners.networks.generalist.learner import Generalist
 from baseline_learners.networks.recurrent import RecurrentNetwork
+from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
+from baseline_learners.populations.mixture import Mixture
+from baseline_learners.populations.varying import Varying
 from baseline_learners.rules.bandits.exp3 import Exp3
 from baseline_learners.rules.bandits.q_learning import QLearning
 from baseline_learners.rules.bandits.state_q_learning import StateQLearning
@@ -80,3 +83,5 @@ LEARNERS |= {
     },
     "anchored-rl": rl.AnchoredPPO,
 }
+COMBINATIONS |= {"mixture": Mixture, "hierarchical": Hierarchy, "varying": Varying}
+PREFIXES |= {"hierarchical": Hierarchy, "individual": IndividualDifferences}

@@ -1,10 +1,11 @@
 """What `Learner.fit_to` is given: the choices of the calibration units, and nothing of the others."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, Protocol
 
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask
-from limited_info_envs.core.feedback import Seat
+from limited_info_envs.core.feedback import Feedback, Seat
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Batch:
         Whether the feedback was recorded. Where it was not, a replay does not update the learner.
     match_over
         Whether the match ended with this decision.
+    traits
+        The ``"role"`` and the covariates by name, each as (history,). They are those of a history's first decision.
 
     Examples
     --------
@@ -64,6 +67,12 @@ class Batch:
     scored: Mask
     seen: Mask
     match_over: Mask
+    traits: Mapping[str, Any] = field(default_factory=dict)
+
+    def feedback(self, step: int) -> Feedback:
+        """What followed this decision, counted from 0, in each history."""
+        recorded: Any = self.action, self.payoff, self.match_over, self.forgone, self.others
+        return Feedback(*(each[step].copy() for each in recorded))
 
 
 class Calibration(Protocol):

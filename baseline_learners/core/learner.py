@@ -82,6 +82,8 @@ class Learner(Settings, ABC):
     """Whether `prepared_for` trains a network, which takes seconds to minutes."""
     expensive: ClassVar[bool] = False
     """Whether a forecast takes so long that the learner should be checked only on request, by ``check_learner``."""
+    one_estimate: ClassVar[bool] = False
+    """Whether fitting gives the same estimate for every score, so that a benchmark need work it out only once."""
     most_lanes: ClassVar[int] = 2**31
     """How many lanes a simulation should play at once, for a learner whose state would otherwise outgrow the cache."""
     notes: tuple[str, ...] = ()

@@ -13,6 +13,10 @@ LearnerLike = Learner | type[Learner] | str
 
 LEARNERS: dict[str, Callable[..., Learner]] = {}
 """The library's learners by their short names. Each value is called with parameters, and returns a learner."""
+COMBINATIONS: dict[str, Callable[..., Learner]] = {}
+"""Models that are built from other learners, which their settings name."""
+PREFIXES: dict[str, Callable[..., Learner]] = {}
+"""Models around one learner, which may be written before its short name."""
 
 
 def make_learner(learner: LearnerLike, **parameters: Any) -> Learner:
@@ -42,7 +46,10 @@ def make_learner(learner: LearnerLike, **parameters: Any) -> Learner:
         learner, parameters = import_learner(name) if ":" in name else name, settings | parameters
     if isinstance(learner, str):
         spelled = learner.lower().replace("_", "-")
-        return LEARNERS[one_of("the learner", spelled if spelled in LEARNERS else learner, LEARNERS)](**parameters)
+        known, (prefix, _, rest) = LEARNERS | COMBINATIONS, spelled.partition("-")
+        if spelled not in known and prefix in PREFIXES and rest in LEARNERS:
+            return PREFIXES[prefix](rest, **parameters)
+        return known[one_of("the learner", spelled if spelled in known else learner, known)](**parameters)
     if isinstance(learner, type) and issubclass(learner, Learner):
         if missing := sorted(learner.__abstractmethods__):
             raise InputError(f"{learner.__name__} must define {listed(missing)}")

@@ -121,7 +121,7 @@ class Settings:
         return {name: values for name, values in arrays.items() if self.declared[name].by_lane}
 
     def _set(self, values: dict[str, Any]) -> None:
-        for name in {key.partition("[")[0] for key in values if "[" in key}:
+        for name in {key.partition("[")[0] for key in values if "[" in key and key not in self.declared}:
             entries = [
                 values.pop(f"{name}[{action}]") for action in range(1, len(values) + 1) if f"{name}[{action}]" in values
             ]

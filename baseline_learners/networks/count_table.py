@@ -8,7 +8,7 @@ import numpy as np
 from baseline_learners.core.calibration import Batch, Calibration
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import Value, array_parameter, count_parameter, parameter
-from baseline_learners.networks.inputs import feedback_at, payoff_cuts
+from baseline_learners.networks.inputs import payoff_cuts
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback, Seat
@@ -171,7 +171,7 @@ def _table(batches: Sequence[Batch], cuts: Doubles, actions: int, depth: int, sm
         context = np.zeros(len(batch.unit), int)
         for step, (scored, seen) in enumerate(zip(batch.scored, batch.seen, strict=True)):
             np.add.at(counts, (context[scored], batch.action[step, scored]), 1)
-            context = np.where(seen, _following(context, feedback_at(batch, step), cuts, base, len(counts)), context)
+            context = np.where(seen, _following(context, batch.feedback(step), cuts, base, len(counts)), context)
     table = np.full((1, actions), 1 / actions)
     for rounds in range(depth + 1):
         after = counts.reshape(-1, base**rounds, actions).sum(axis=0)

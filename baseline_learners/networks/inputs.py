@@ -8,7 +8,7 @@ import numpy as np
 
 from baseline_learners.core.calibration import Batch
 from limited_info_envs.core.compiled import Doubles, Floats
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Seat
 
 MOST_LEVELS = 8
 _LARGEST_CENTRED = 1e6
@@ -35,9 +35,3 @@ def centred(payoffs: Any, seat: Seat) -> Floats:
 def kind_of(seat: Seat) -> int:
     """A number that is the same for seats with the same actions and, where it is shown, the same payoff table."""
     return zlib.crc32(np.append([seat.actions, seat.ordered], seat.payoff_table or ()).astype("<f8").tobytes())
-
-
-def feedback_at(batch: Batch, step: int) -> Feedback:
-    return Feedback(
-        *(each[step] for each in (batch.action, batch.payoff, batch.match_over, batch.forgone, batch.others))
-    )

@@ -9,7 +9,7 @@ from baseline_learners.core.calibration import Batch, Calibration
 from baseline_learners.core.choice.logit import logit_probabilities
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import array_parameter, count_parameter
-from baseline_learners.networks.inputs import MOST_LEVELS, feedback_at, kind_of, payoff_cuts
+from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
 from baseline_learners.networks.layers import LINEAR, dense_layer, in_blocks, in_gates, lstm_layer
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import TINY, Doubles, Floats
@@ -48,7 +48,7 @@ class RecurrentNetwork(Learner):
     True
     """
 
-    adapts, reads = False, "full"
+    adapts, reads, one_estimate = False, "full", True
 
     units: int = count_parameter(16, 1, 256)
     networks: int = count_parameter(5, 1, 100)
@@ -149,7 +149,7 @@ class RecurrentNetwork(Learner):
         inputs = [self._seen(None, batch.seat, width, tallies)]
         for step, seen in enumerate(batch.seen[:-1]):
             before = tallies.copy()
-            inputs.append(np.where(seen, self._seen(feedback_at(batch, step), batch.seat, width, tallies), inputs[-1]))
+            inputs.append(np.where(seen, self._seen(batch.feedback(step), batch.seat, width, tallies), inputs[-1]))
             np.copyto(tallies, before, where=~seen)
         return np.stack(inputs).swapaxes(1, 2).copy()
 

@@ -1,98 +1,188 @@
-"""Which type a person is, judged from their choices so far."""
+"""People who follow different rules."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import fields
-from typing import Any
+import copy
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from baseline_learners.core.choice.mixed import of_action
 from baseline_learners.core.learner import Learner
-from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback
-from limited_info_envs.core.packs import larger, packs, where
+from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.parameters import Parameter, Range, Scale, error_parameter
+from baseline_learners.populations.posterior import Posterior
+from baseline_learners.strategies.fixed import FixedMachine
+from baseline_learners.strategies.machines.machine import Machine
+from baseline_learners.strategies.machines.named import name_of
+from baseline_learners.strategies.types import machine_type
+from limited_info_envs.core.checks import InputError
+from limited_info_envs.core.compiled import Floats, Mask
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.design import Design
 
-# The least likelihood and weight. No type is ruled out for good, and a choice that all rule out changes no weight.
-_FLOOR = 1e-12
+MAX_TYPES = 32
+TypeLike = LearnerLike | Machine
+Types = Sequence[TypeLike] | Mapping[str, TypeLike]
 
 
-class Mixture:
-    """Every type follows every lane's history, and is weighted by the probability that it gave the choices in it.
+class Mixture(Learner):
+    """Each person is one of several types, which may be learners or machines.
 
-    Each of the ``blocks`` is a started learner that holds some types side by side, with ``lanes`` lanes for each.
+    This is the model behind ``fit_mixture``. A forecast averages the types' probabilities, each weighted by its share
+    and by the likelihood of this person's earlier choices in the episode.
+
+    Its parameters are named after the types, as in ``reinforcement.share`` and ``reinforcement.discount``. All machines
+    have one ``error`` between them. Grim Trigger, Win-Stay-Lose-Shift and ``"t2"`` move on both actions as they were
+    played, as in Dal Bó and Fréchette (2011).
+
+    Parameters
+    ----------
+    types : list or dict
+        Learners, machines or the names of either. A dict gives each type the name to show. A learner may be listed
+        more than once, and then has parameters of its own each time.
+
+    Examples
+    --------
+    Somebody who defects against a cooperator is probably a defector.
+
+    >>> import limited_info_envs as lie
+    >>> from baseline_learners import Mixture, Player
+    >>> people = Mixture(["defector", "tit-for-tat"], error=0.1)
+    >>> player = Player(people, lie.prisoners_dilemma(feedback="full"), "player_0")
+    >>> player.observe(4, {"action": 1, "forgone": [3, 4], "others": [0]})
+    >>> print(player.probabilities().round(2))
+    [0.1 0.9]
     """
 
-    def __init__(self, blocks: Sequence[Learner], lanes: int) -> None:
-        self._blocks, self._copies = blocks, blocks[0].lanes // lanes
-        self._weights: Floats = lane_array((len(blocks), self._copies, lanes), fill=1)
-        self._forecasts: dict[int, Floats] = {}
-        self._sums: Floats = lane_array((blocks[0].seat.actions + 1, lanes))
-        self._mix()
+    adapts, one_estimate = False, True
 
-    def update(self, feedback: Feedback, lanes: Mask | None = None) -> None:
-        """Follow one decision, in these lanes or in all."""
-        learns = np.ones(len(feedback.action), np.bool_) if lanes is None else lanes
-        before, repeated = self._sums.copy(), map_arrays(feedback, self._repeat)
-        self._sums.fill(0)
-        for place, (block, weights) in enumerate(zip(self._blocks, self._weights, strict=True)):
-            reweigh(weights, self._forecasts[place], feedback.action, before, learns)
-            if lanes is None:
-                block.update(repeated)
-            else:
-                block.update_lanes(repeated, self._repeat(lanes))
-            self._add(place)
+    def __init__(self, types: Types = (), **given: Any) -> None:
+        members, declared, values = _labelled(types), dict[str, Parameter](), dict[str, Any]()
+        for label, member in members.items():
+            declared[share_of(label)] = Parameter(1 / len(members), 0, 1)
+            for name, each in member.declared.items():
+                if each.by_lane and each.search is not None and name not in member.given:
+                    declared[self.key(label, member, name)], values[self.key(label, member, name)] = (
+                        each,
+                        getattr(member, name),
+                    )
+        if "error" in declared:
+            declared["error"], values["error"] = error_parameter(0.1), 0.1
+        vars(self).update(declared=declared)
+        super().__init__()
+        vars(self).update(values)
+        self._adopt(members)
+        self._set(given)
 
-    def reset_lanes(self, lanes: Mask, streams: Sequence[Streams]) -> None:
-        self._weights[..., lanes] = 1
-        for block, fresh in zip(self._blocks, streams, strict=True):
-            np.copyto(block.streams.state, fresh.state, where=self._repeat(lanes))
-            block.reset_lanes(self._repeat(lanes))
-        self._mix()
+    @staticmethod
+    def key(label: str, member: Learner, name: str) -> str:
+        """What the mixture calls the parameter ``name`` of the type ``member``, whose ``label`` that is."""
+        return name if isinstance(member, FixedMachine) else f"{label}.{name}"
 
-    def forecast(self) -> Floats:
-        """The types' probabilities (action, lane), averaged by weight."""
-        forecast: Floats = self._sums[:-1] / self._sums[-1]
-        return forecast
+    @property
+    def types(self) -> dict[str, Learner]:
+        """Each type by its name, with this mixture's values of its parameters."""
+        found = {}
+        for label, member in self._members.items():
+            keys = {name: self.key(label, member, name) for name in member.declared if name not in member.given}
+            found[label] = own = copy.copy(member).assuming(self.assumed_range)
+            vars(own).update({name: getattr(self, key) for name, key in keys.items() if key in self.declared})
+            own.given = member.given.union(name for name, key in keys.items() if key in self.given)
+        return found
 
-    def _mix(self) -> None:
-        self._sums.fill(0)
-        for place in range(len(self._blocks)):
-            self._add(place)
+    def search_ranges(self, scale: Scale) -> dict[str, Range]:
+        """Where fitting looks for the types' parameters. The shares need no search."""
+        spans = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}
+        return {name: span for name, span in spans.items() if span is not None}
 
-    def _add(self, place: int) -> None:
-        self._forecasts[place] = self._blocks[place].forecast().reshape(-1, *self._weights.shape[1:])
-        add_weighted(self._sums, self._forecasts[place], self._weights[place])
+    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
+        """With each type prepared for the game."""
+        return self._of({label: each.prepared_for(design, progress) for label, each in self._members.items()})
 
-    def _repeat(self, by_lane: NDArray[Any]) -> NDArray[Any]:
-        return np.concatenate([by_lane] * self._copies, axis=-1)
+    def unaware_of(self, data_set: str) -> Self:
+        """With types that have learned nothing from this public data set."""
+        return self._of({label: each.unaware_of(data_set) for label, each in self._members.items()})
+
+    def objection(self, seat: Seat) -> str | None:
+        """The first objection of any type."""
+        found = (
+            f"has the type {label}, which {why}" for label, each in self.types.items() if (why := each.objection(seat))
+        )
+        return next(found, None)
+
+    def reset(self) -> None:
+        """Give every type its share."""
+        shares = np.array([getattr(self, share_of(label)) for label in self._members], np.float32)
+        members = [
+            each.start(self.seat, own) for each, own in zip(self.types.values(), self._own_streams(), strict=True)
+        ]
+        self._posterior = Posterior(members, self.lanes, shares)
+
+    def probabilities(self) -> Floats:
+        """The types' probabilities, averaged by how likely each type is by now."""
+        return self._posterior.forecast()
+
+    def update(self, feedback: Feedback) -> None:
+        """Let every type learn, and judge which the person is."""
+        self._posterior.update(feedback)
+
+    def update_lanes(self, feedback: Feedback, lanes: Mask) -> None:
+        """`update` only these lanes."""
+        self._posterior.update(feedback, lanes)
+
+    def reset_lanes(self, lanes: Mask) -> None:
+        """`reset` only these lanes."""
+        self._posterior.reset_lanes(lanes, self._own_streams())
+
+    def _own_streams(self) -> list[Streams]:
+        return [Streams(number, self.streams.state[0].astype(np.int64)) for number in range(len(self._members))]
+
+    def _of(self, members: dict[str, Learner]) -> Self:
+        if all(each is self._members[label] for label, each in members.items()):
+            return self
+        changed = copy.copy(self)
+        changed._adopt(members)
+        return changed
+
+    def _adopt(self, members: dict[str, Learner]) -> None:
+        self._members, all_types = members, list(members.values())
+        levels = {
+            fact: max((getattr(each, fact) for each in all_types), key=FEEDBACK_LEVELS.index)
+            for fact in ("needs", "reads")
+        }
+        vars(self).update(
+            levels,
+            expensive=any(each.expensive for each in all_types),
+            most_lanes=min(each.most_lanes for each in all_types),
+            notes=tuple(note for each in all_types for note in each.notes),
+            source="; ".join(dict.fromkeys(each.source for each in all_types if each.source)),
+        )
 
 
-def map_arrays(feedback: Feedback, function: Callable[[NDArray[Any]], NDArray[Any]]) -> Feedback:
-    return Feedback(*(function(getattr(feedback, field.name)) for field in fields(feedback)))
+def share_of(label: str) -> str:
+    return f"{label}.share"
 
 
-@kernel
-def reweigh(weights: Floats, forecasts: Floats, played: Ints, sums: Floats, learns: Mask) -> None:
-    """Bayes' rule on ``weights`` (type, lane). ``sums`` is what `add_weighted` made of all types before the choice."""
-    for lane in packs(played.size):
-        # About what the weights will add up to. Dividing by it keeps them from underflowing.
-        evidence = of_action(sums, played[lane], lane) + _FLOOR * sums[len(sums) - 1, lane]
-        for copy in range(len(weights)):
-            likelihood, weight = 0.0, weights[copy, lane]
-            for action in range(len(forecasts)):
-                likelihood = where(played[lane] == action, forecasts[action, copy, lane], likelihood)
-            weights[copy, lane] = where(learns[lane], larger(weight * (likelihood + _FLOOR) / evidence, _FLOOR), weight)
+def _labelled(types: Types) -> dict[str, Learner]:
+    if isinstance(types, str) or not isinstance(types, Iterable) or not 0 < len(types) <= MAX_TYPES:
+        raise InputError(
+            f"a mixture takes a list of 1 to {MAX_TYPES} types, such as ['defector', 'inertia']; got {types!r}"
+        )
+    given = list(types.values() if isinstance(types, Mapping) else types)
+    members = [machine_type(each) or make_learner(each) for each in given]  # type: ignore[arg-type]
+    names = [str(each) for each in types] if isinstance(types, Mapping) else list(map(_name, given, members))
+    for name, member in zip(names, members, strict=True):
+        if type(member).fit_to is not Learner.fit_to and not member.given:
+            raise InputError(f"the type {name} estimates itself; fit it first, and list the fitted learner")
+    kinds = [repr(each) for each in members if isinstance(each, FixedMachine)]
+    if repeated := [name for name, each in zip(names, members, strict=True) if kinds.count(repr(each)) > 1]:
+        raise InputError(f"the machine {repeated[0]} is listed twice, and no data could tell the two apart")
+    labels = [
+        f"{name} {names[: place + 1].count(name)}" if names.count(name) > 1 else name
+        for place, name in enumerate(names)
+    ]
+    return dict(zip(labels, members, strict=True))
 
 
-@kernel
-def add_weighted(sums: Floats, forecasts: Floats, weights: Floats) -> None:
-    """Add ``forecasts`` (action, type, lane) by weight to the first rows of ``sums``, and the weights to its last."""
-    actions, copies, lanes = forecasts.shape
-    for copy in range(copies):
-        for lane in packs(lanes):
-            weight = weights[copy, lane]
-            for action in range(actions):
-                sums[action, lane] += weight * forecasts[action, copy, lane]
-            sums[actions, lane] += weight
+def _name(given: TypeLike, member: Learner) -> str:
+    return given.strip() if isinstance(given, str) else name_of(given) if isinstance(given, Machine) else member.name

@@ -11,7 +11,7 @@ import numpy as np
 from baseline_learners.core.choice.logit import logit_probabilities
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, parameter
-from baseline_learners.populations.mixture import add_weighted, reweigh
+from baseline_learners.populations.posterior import add_weighted, reweigh
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.storage import read_networks, write_networks
 from baseline_learners.rl.views import first_view, next_view

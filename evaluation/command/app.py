@@ -13,9 +13,11 @@ from evaluation.command.subcommands import (
     chen_khoroshilov,
     datasets,
     fit,
+    forecasts,
     games,
     ioannou_romero,
     learners,
+    mixture,
     simulate,
 )
 
@@ -25,8 +27,10 @@ for command in (
     check.check,
     datasets.datasets,
     fit.fit,
+    forecasts.forecasts,
     games.games,
     learners.learners,
+    mixture.mixture,
     simulate.simulate,
 ):
     app.command()(command)

@@ -4,32 +4,65 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import asdict
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any
 
 from baseline_learners import Learner, make_learner
+from baseline_learners.core.names import COMBINATIONS
 from evaluation.command.own_games import parse_games
 from evaluation.command.source import Source
 from evaluation.data.dataset import Dataset
 from evaluation.data.files.choices import read_choices
 from evaluation.data.overview import opening_lines, overview
 from evaluation.data.studies.catalog import DATASETS, dataset_name, load_dataset
-from limited_info_envs.core.checks import MAX_ACTIONS, InputError, listed, whole_number
+from limited_info_envs.core.checks import MAX_ACTIONS, InputError, listed, parse_call, whole_number
 
-_COMMA_OUTSIDE_BRACKETS = re.compile(r",(?![^()]*\))")
 _COMMA_BEFORE_SETTING = re.compile(r",(?=\s*\w+\s*=)")
 _RANGE = re.compile(r"(-?\d{1,15})\.\.(-?\d{1,15})(?::([1-9]\d{0,15}))?")
 
 
 def parse_learners(text: str) -> list[tuple[str, Learner]]:
-    """Each learner of a comma-separated list, with its name as typed."""
-    typed = [part.strip() for part in _COMMA_OUTSIDE_BRACKETS.split(text) if part.strip()]
-    return [(part, make_learner(part)) for part in typed]
+    """Each learner of a comma-separated list, with its name as typed. A model built from others gets a short one."""
+    typed = [(part, make_learner(part)) for part in outer_items(text)]
+    names = [model.name for _, model in typed]
+    return [
+        (model.name if parse_call(part)[0] in COMBINATIONS and names.count(model.name) == 1 else part, model)
+        for part, model in typed
+    ]
+
+
+def one_learner(text: str) -> tuple[str, Learner]:
+    if len(models := parse_learners(text)) != 1:
+        raise InputError(f"--learner takes one learner, and benchmark compares several; got {text!r}")
+    return models[0]
+
+
+def outer_items(text: str) -> list[str]:
+    """The parts between the commas that lie outside all brackets."""
+    depths = accumulate((letter in "([{") - (letter in ")]}") for letter in text)
+    cuts = [-1, *(place for place, depth in enumerate(depths) if text[place] == "," and depth <= 0), len(text)]
+    return [part for start, end in pairwise(cuts) if (part := text[start + 1 : end].strip())]
+
+
+def parse_vary(texts: Sequence[str]) -> dict[str, list[str]] | None:
+    found: dict[str, list[str]] = {}
+    for name, equals, traits in (setting.partition("=") for setting in _settings(texts)):
+        if not (equals and _parse_names(traits)):
+            raise InputError(f"--vary takes pairs such as 'precision=treatment'; got {listed(texts)}")
+        found.setdefault(name.strip(), []).extend(_parse_names(traits))
+    return found or None
 
 
 def load_data(source: Source) -> Dataset:
     """A public study by name, or files."""
+    data = _whole(source)
+    return data.select(after_round=source.after_round) if source.after_round else data
+
+
+def _whole(source: Source) -> Dataset:
     options, defaults = asdict(source), asdict(Source())
+    del options["after_round"]
     files, treatment = options.pop("data") or ["selten_chmura"], options.pop("treatment")
     given = [name for name, typed in options.items() if typed not in (defaults[name], [])]
     first = files[0]

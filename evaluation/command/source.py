@@ -15,7 +15,7 @@ def _reading(meaning: str, *flags: str, metavar: str | None = None) -> Any:
 
 @dataclass(frozen=True)
 class Source:
-    """As typed. The fields after ``treatment`` are the options of `read_choices`."""
+    """As typed. The fields after ``after_round`` are the options of `read_choices`."""
 
     data: Annotated[
         list[str] | None,
@@ -25,6 +25,7 @@ class Source:
         ),
     ] = None
     treatment: Annotated[str | None, Option(help="Use this treatment alone.")] = None
+    after_round: Annotated[int, Option(help="Score only the matches that start after this many rounds.")] = 0
     game: Annotated[
         list[str] | None,
         _reading(

@@ -1,34 +1,31 @@
 """The benchmark: fit each learner on one part of the data and score it on another."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
-from itertools import cycle
+from itertools import chain, cycle
 
-from baseline_learners import Learner
-from baseline_learners.core.names import LearnerLike, as_list, make_learner
 from baseline_learners.core.parameters import Scale
 from evaluation.comparison import tables
+from evaluation.comparison.checks import play_tables
+from evaluation.comparison.entrants import Learners, admit_all, default_learners, named_learners
 from evaluation.comparison.first_round import first_round_test
+from evaluation.comparison.oddities import oddities
 from evaluation.comparison.paths import path_table
-from evaluation.comparison.splits import HoldOut, Plan, Side, plan_folds
-from evaluation.comparison.tasks import Task, conversions_of
+from evaluation.comparison.splits import HoldOut, Side, plan_folds
+from evaluation.comparison.tasks import Task, conversions_of, run_group, sharing_estimates
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.fitting.fit import interval_notes
 from evaluation.fitting.refits import checked_resamples, with_refits
 from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Leaderboard
 from evaluation.results.records import library_versions
-from evaluation.scores.admission import Entrant, admit
+from evaluation.scores.admission import Entrant
 from evaluation.scores.catalog import SCORES, TITLES, ScoreName, available_scores
 from evaluation.scores.score import Score
-from limited_info_envs.core.checks import ConformanceError, InputError, one_of
+from limited_info_envs.core.checks import InputError, one_of
 from limited_info_envs.core.compiled import Indices
 from limited_info_envs.core.streams import resolve_seed
-
-Learners = LearnerLike | Sequence[LearnerLike] | Mapping[str, LearnerLike]
-
-_DEFAULT_RULES = ("reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random")
 
 
 def benchmark(
@@ -99,8 +96,8 @@ def benchmark(
     plan = plan_folds(data, hold_out, folds, validation, calibration, seed)
     source = data if calibration is None else calibration
     chosen = _chosen_scores(scores, source, data)
-    learners = _default_learners(plan) if learners is None else learners
-    entrants, left_out = _admit_all(named_learners(learners), source, data, more_feedback, progress)
+    learners = default_learners(plan) if learners is None else learners
+    entrants, left_out = admit_all(named_learners(learners), source, data, more_feedback, progress)
     whole = cache(lambda name, each, *feedback: SCORES[name].of(each, *feedback))
 
     def part(name: str, entrant: Entrant, side: Side) -> tuple[Score, Indices]:
@@ -128,8 +125,10 @@ def benchmark(
         for fold in plan.folds
     ]
     intervals = intervals or bool(resamples)
-    results = list(run_jobs([partial(task.run, intervals) for task in tasks], workers, "Fitting" * progress))
-    done, players = list(zip(cycle(plan.folds), tasks, results)), {}
+    groups = sharing_estimates(tasks)
+    jobs = [partial(run_group, [tasks[number] for number in group], intervals) for group in groups]
+    results = dict(zip(chain(*groups), chain(*run_jobs(jobs, workers, "Fitting" * progress)), strict=True))
+    done, players = list(zip(cycle(plan.folds), tasks, map(results.__getitem__, range(len(tasks))))), {}
 
     reported = [(task, task.objective(), result) for _, task, result in done if task.reported]
     fits = [(objective, result["estimated"]) for _, objective, result in reported]
@@ -146,9 +145,17 @@ def benchmark(
         *data.notes,
         *_pooling_note(source),
         *_conversion_note(calibration, tasks),
+        *(f"{task.name}: {note}" for _, task, result in done for note in result["estimated"].get("notes", [])),
+        *(
+            f"{task.name} is estimated by its likelihood, and that one estimate serves every score."
+            for task in tasks
+            if task.learner.one_estimate and task.learner.search_ranges(scales[0])
+        ),
         *interval_notes(source, len(plan.folds[0].calibration.units) * intervals),
         *(note for pair in entrants.values() for entrant in pair for note in entrant.notes),
     ]
+    outcomes, checks = play_tables(data, players, bool(targets), seed, workers, progress)
+    first_round = first_round_test(data, seed)
     board = Leaderboard(
         data=data.name,
         description=data.describe(),
@@ -163,23 +170,16 @@ def benchmark(
         references=tables.reference_table(references),
         paths=path_table(targets, forecasts),
         criteria=tables.criteria_table(done),
-        outcomes=tables.outcome_table(data, players if targets else {}, seed, workers, progress),
-        first_round=first_round_test(data, seed),
+        outcomes=outcomes,
+        checks=checks,
+        first_round=first_round,
+        oddities=oddities(data, first_round),
         left_out=left_out,
         sources={name: entrant.learner.source for name, (entrant, _) in entrants.items() if entrant.learner.source},
         resamples=resamples,
         versions=library_versions(),
     )
     return replace(board, notes=(*board.notes, *_collapse_notes(board)))
-
-
-def _default_learners(plan: Plan) -> list[str]:
-    sides = [side.data for fold in plan.folds for side in (fold.calibration, fold.validation) if side]
-    if any(data.frequencies is not None for data in sides):
-        return [*_DEFAULT_RULES]
-    # A table of counts says nothing about another game.
-    games = {(data.study, frozenset((seat.actions, seat.payoff_range) for seat in data.all_seats())) for data in sides}
-    return [*_DEFAULT_RULES, "generalist", *["count-table"] * (len(games) == 1)]
 
 
 def _collapse_notes(board: Leaderboard) -> list[str]:
@@ -192,24 +192,6 @@ def _collapse_notes(board: Leaderboard) -> list[str]:
     ]
 
 
-def named_learners(learners: Learners) -> dict[str, Learner]:
-    if isinstance(learners, Mapping):
-        named = {str(name): make_learner(learner) for name, learner in learners.items()}
-    else:
-        listed = as_list(learners)
-        models = [make_learner(learner) for learner in listed]
-        names = [
-            given.strip() if isinstance(given, str) else model.name for given, model in zip(listed, models, strict=True)
-        ]
-        names = [name if names.count(name) == 1 else model.label for name, model in zip(names, models, strict=True)]
-        if repeated := [name for name in names if names.count(name) > 1]:
-            raise InputError(f"the learner {repeated[0]} is listed twice")
-        named = dict(zip(names, models, strict=True))
-    if not named:
-        raise InputError(f"name at least one learner, such as {_DEFAULT_RULES[0]!r}")
-    return named
-
-
 def _chosen_scores(asked: Sequence[str] | None, source: Dataset, data: Dataset) -> list[str]:
     possible = [score for score in available_scores(data) if score in available_scores(source)]
     if not possible:
@@ -217,26 +199,6 @@ def _chosen_scores(asked: Sequence[str] | None, source: Dataset, data: Dataset) 
     named = [asked] if isinstance(asked, str) else asked or possible
     chosen = {one_of(f"a score on {data.name}", score, possible) for score in named}
     return [score for score in possible if score in chosen]
-
-
-def _admit_all(
-    models: Mapping[str, Learner], source: Dataset, data: Dataset, more_feedback: bool, progress: bool
-) -> tuple[dict[str, tuple[Entrant, Entrant]], dict[str, str]]:
-    """Each learner as it is calibrated and as it is validated, and the reasons of those who cannot take part."""
-    entrants, left_out = {}, {}
-    for name, model in models.items():
-        model.check_lanes(1)
-        try:
-            scored = admit(model, data, more_feedback, progress)
-            fitted = scored if source is data else admit(scored.learner, source, more_feedback, progress, scored=False)
-            entrants[name] = fitted, scored
-        except ConformanceError:
-            raise
-        except InputError as error:
-            left_out[name] = str(error)
-    if not entrants:
-        raise InputError(f"no learner can be scored on {data.name}: {'. '.join(dict.fromkeys(left_out.values()))}")
-    return entrants, left_out
 
 
 def _pooling_note(data: Dataset) -> list[str]:

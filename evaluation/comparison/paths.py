@@ -1,10 +1,11 @@
 """People's play beside the models', as one number a round that can be drawn."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import sparse, stats
 
 from evaluation.results.records import PEOPLE
 from evaluation.results.statistics import SIGNIFICANCE
@@ -28,6 +29,8 @@ def path_table(targets: Sequence[Target], forecasts: Iterable[tuple[str, int, Ma
             ]
             weights, shares = zip(*mine, strict=True)
             paths.append((name, np.average(shares, axis=0, weights=weights)))
+        if _is_symmetric(target):
+            target, paths = _pooled(target, paths[1:])
         for role in range(target.shape[1]):
             measure, values = _measure(target.design.game, role, paths[0][1][:, role])
             rounds = np.flatnonzero(~np.isnan(paths[0][1][:, role, 0]))
@@ -38,6 +41,28 @@ def path_table(targets: Sequence[Target], forecasts: Iterable[tuple[str, int, Ma
                 cells = target.treatment, role, measure, source, rounds + 1, value, low, high
                 tables.append(pd.DataFrame(dict(zip(_COLUMNS, cells, strict=True))))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=_COLUMNS)
+
+
+def _is_symmetric(target: Target) -> bool:
+    """Whether every role faces the same payoffs, so that which one a person had means nothing."""
+    design, roles = target.design, range(1, target.shape[1])
+    if not roles or len(set(design.role_seats())) > 1 or len(set(design.pace)) > 1 or not design.game.is_small:
+        return False
+    return all(
+        game.labels[role] == game.labels[0] and np.array_equal(game.own_table(role), game.own_table(0))
+        for game in design.games
+        for role in roles
+    )
+
+
+def _pooled(target: Target, simulated: list[tuple[str, Doubles]]) -> tuple[Target, list[tuple[str, Doubles]]]:
+    rounds, roles, actions = target.shape
+    merge = sparse.kron(sparse.eye_array(rounds), sparse.vstack([sparse.eye_array(actions)] * roles))
+    pooled = replace(target, shape=(rounds, 1, actions), weights=sparse.csr_array(target.weights @ merge))
+    return pooled, [
+        (PEOPLE, pooled.observed()),
+        *((name, each.mean(axis=1, keepdims=True)) for name, each in simulated),
+    ]
 
 
 def _margin(target: Target, role: int, rounds: Indices, values: Doubles, mean: Doubles) -> Doubles:

@@ -10,7 +10,7 @@ import pandas as pd
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Scale
-from evaluation.comparison.benchmark import Learners, named_learners
+from evaluation.comparison.entrants import Learners, named_learners
 from evaluation.fitting.fit import fit
 from evaluation.fitting.refits import checked_resamples
 from evaluation.jobs.workers import run_batches, run_jobs

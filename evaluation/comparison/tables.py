@@ -1,23 +1,15 @@
 """The tables of a leaderboard, from the finished tasks of a benchmark."""
 
 from collections.abc import Mapping
-from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from baseline_learners.core.learner import Learner
 from evaluation.comparison.splits import Fold, Plan
 from evaluation.comparison.tasks import Result, Task
-from evaluation.data.dataset import Dataset
 from evaluation.fitting.estimates import Criteria, Estimate, criteria_of, estimates_of
-from evaluation.jobs.workers import run_batches
-from evaluation.results.records import PEOPLE
 from evaluation.results.stored import FIT_COLUMNS, with_whole_folds
-from evaluation.scores.admission import Entrant
-from evaluation.scores.outcomes import OUTCOMES, outcomes_by_treatment, simulated_outcomes
-from evaluation.scores.score import POOLED, Score, playing
+from evaluation.scores.score import POOLED, Score
 
 
 def unit_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
@@ -63,6 +55,7 @@ def parameter_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
     rows = [
         (task.name, task.score, task.fold, *estimate[1:])
         for _, task, result in done
+        if task.score == done[-1][1].score or not task.learner.one_estimate
         for estimate in estimates_of(task.objective(), (POOLED,), result["estimated"])
     ]
     return with_whole_folds(pd.DataFrame(rows, columns=["learner", "score", "fold", *Estimate._fields[1:]]))
@@ -76,33 +69,6 @@ def criteria_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
     ]
     table = pd.DataFrame(rows, columns=["learner", *Criteria._fields]).dropna()
     return table.sort_values("bic", kind="stable", ignore_index=True)
-
-
-def outcome_table(
-    data: Dataset, players: Mapping[str, tuple[Learner, Entrant]], seed: int, workers: int | None, progress: bool
-) -> pd.DataFrame:
-    rows: list[tuple[Any, ...]] = []
-    if people := outcomes_by_treatment(data):
-        played = data.choices.groupby("treatment", observed=True)["round"].max()
-        jobs = [
-            [
-                partial(
-                    simulated_outcomes,
-                    data.with_feedback(learner.needs).designs[name],
-                    playing(learner, entrant.stand_ins, name),
-                    int(played[name]),
-                    seed,
-                )
-                for learner, entrant in players.values()
-            ]
-            for name in people
-        ]
-        for name, simulated in zip(people, run_batches(jobs, workers, "Simulating" * progress), strict=True):
-            rows += [
-                (name, source, *each)
-                for source, each in zip([PEOPLE, *players], [people[name], *simulated], strict=True)
-            ]
-    return pd.DataFrame(rows, columns=["treatment", "source", *OUTCOMES])
 
 
 def reference_table(scores: Mapping[str, Score]) -> pd.DataFrame:

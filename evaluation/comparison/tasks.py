@@ -1,7 +1,10 @@
 """One piece of a benchmark: a learner is estimated for one score in one fold, and then validated."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypedDict
+
+import numpy as np
 
 from baseline_learners import Learner, Range
 from baseline_learners.core.parameters import Scale
@@ -51,15 +54,30 @@ class Task:
             values[name] = float(new.at(old.position_of(values[name])))
         return self.learner.replace(**values)
 
-    def run(self, intervals: bool) -> Result:
-        objective, held_out, in_sample = self.objective(), None, None
-        (found,) = estimate(objective, self.seed, intervals and self.reported)
+    def validated(self, objective: Objective, found: Estimated) -> Result:
+        held_out, in_sample = None, None
         if self.validation is not None:
             score, units = self.validation
             held_out = score.of_units(units).evaluate([self.converted(objective, found["values"])], self.seed)
         if self.reported or self.validation is None:
             in_sample = objective.score.evaluate(objective.learners(found["values"]), self.seed)
         return Result(estimated=found, held_out=held_out, in_sample=in_sample)
+
+
+def sharing_estimates(tasks: Sequence[Task]) -> list[list[int]]:
+    """The tasks' numbers, in groups that need one estimate between them."""
+    groups: dict[object, list[int]] = {}
+    for number, task in enumerate(tasks):
+        groups.setdefault((task.name, task.fold) if task.learner.one_estimate else number, []).append(number)
+    return list(groups.values())
+
+
+def run_group(tasks: Sequence[Task], intervals: bool) -> list[Result]:
+    """The last task makes the estimate, since it is the one that may be reported."""
+    objectives, last = [task.objective() for task in tasks], tasks[-1]
+    (found,) = estimate(objectives[-1], last.seed, intervals and last.reported)
+    bare: Estimated = {**found, "spreads": np.full_like(found["spreads"], np.nan)}
+    return [task.validated(each, found if task is last else bare) for task, each in zip(tasks, objectives, strict=True)]
 
 
 def conversions_of(learner: Learner, calibration: Scale, validation: Scale) -> Conversions:

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from limited_info_envs import Design, InputError, Seat
-from limited_info_envs.core.checks import listed, one_of
+from limited_info_envs.core.checks import listed, one_of, whole_number
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel, provides
 from limited_info_envs.games.game import Label
@@ -167,28 +167,60 @@ class Dataset:
         people = len(self.choices.drop_duplicates(["session", "subject"]))
         return f"{len(self.choices):,} decisions by {people:,} people in {units}"
 
-    def select(self, *treatments: str) -> "Dataset":
-        """Keep only some of the treatments.
+    def select(self, *treatments: str, units: Iterable[str] | None = None, after_round: int = 0) -> "Dataset":
+        """Keep only some of the treatments or units, or score only late matches.
 
         Parameters
         ----------
         *treatments
-            The names of the treatments to keep. Letter case and punctuation do not matter, but signs do.
+            The names of the treatments to keep. Letter case and punctuation do not matter, but signs do. By default all
+            are kept.
+        units
+            The names of the independent units to keep. By default all are kept.
+        after_round
+            Score only the matches that start once this many rounds of their episode have been played. Learners still
+            see the earlier matches.
 
         Returns
         -------
         Dataset
-            A new data set, whose name lists these treatments.
+            A new data set, whose name says what was selected.
         """
         names = [treatment_named(given, self.treatments, self.name) for given in treatments]
-        rows = self.rows[self.rows["treatment"].isin(names)].reset_index(drop=True)
+        kept, said = self.rows["treatment"].isin(names or self.treatments), list(names)
+        if units is not None:
+            known = {*self.units}
+            named = [str(each) for each in ([units] if isinstance(units, str) else units)]
+            kept &= self.rows["unit"].isin(
+                [each if each in known else one_of("a unit", each, self.units) for each in named]
+            )
+            said.append(f"{len({*named}):,} of {len(known):,} {self.unit}s")
+        if not len(rows := self.rows[kept].reset_index(drop=True)) and units is not None:
+            raise InputError(f"that selection leaves nothing of {self.name}")
+        present = {*rows["treatment"].unique()} if units is not None else names or self.treatments
+        said += [f"after round {after_round}"] * bool(whole_number("after_round", after_round, 0))
         selected = replace(
             self,
-            name=f"{self.name} ({', '.join(names)})",
-            designs={name: design for name, design in self.designs.items() if name in names},
-            seats={name: seats for name, seats in self.seats.items() if name in names},
+            name=f"{self.name} ({', '.join(said)})" if said else self.name,
+            designs={name: design for name, design in self.designs.items() if name in present},
+            seats={name: seats for name, seats in self.seats.items() if name in present},
         )
-        return replace(selected, choices=rows) if self.frequencies is None else replace(selected, frequencies=rows)
+        selected = replace(selected, choices=rows) if self.frequencies is None else replace(selected, frequencies=rows)
+        return selected._late(after_round) if after_round else selected
+
+    def _late(self, after_round: int) -> "Dataset":
+        if self.frequencies is not None:
+            raise InputError(f"{self.name} has only overall frequencies, so no rounds can be selected")
+        episode = ["treatment", "session", "episode"]
+        lengths = self.choices.groupby([*episode, "match"], observed=True)["round"].max()
+        before = (lengths.groupby(episode, observed=True).cumsum() - lengths).rename("before")
+        if before.max() < after_round:
+            raise InputError(
+                f"no match in {self.name} starts after round {after_round}; the last starts after round {before.max()}"
+            )
+        return self.scoring_only(
+            self.choices[[*episode, "match"]].join(before, [*episode, "match"])["before"] >= after_round
+        )
 
     def scoring_only(self, rows: "pd.Series[bool]") -> "Dataset":
         """Score only some of the decisions. Learners still see the others, and learn from them.

@@ -1,7 +1,7 @@
 """What estimating one part gives, and the same as rows of a table."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypedDict
+from typing import Any, NamedTuple, NotRequired, TypedDict
 
 import numpy as np
 
@@ -24,6 +24,13 @@ class Estimated(TypedDict):
     """How many of the search's independent ``starts`` reached these values. Both are 0 without a search."""
     smooth: bool
     """Whether the shape of the loss around the estimate shows its uncertainty. If not, it takes refits."""
+    people: NotRequired[dict[str, Any]]
+    """Arrays by person, among them one ``row`` of each in the data."""
+    p: NotRequired[Doubles]
+    """For each value, the p-value of its being 0, or NaN."""
+    log_likelihood: NotRequired[float]
+    """Where it is not that of a replay, because a person keeps their type from one episode to the next."""
+    notes: NotRequired[list[str]]
 
 
 class Estimate(NamedTuple):

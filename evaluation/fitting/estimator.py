@@ -6,12 +6,15 @@ from typing import Any
 
 import numpy as np
 
-from baseline_learners import Batch, Learner
+from baseline_learners import Batch, Hierarchy, Learner, Mixture, Varying
 from baseline_learners.core.parameters import Scale
+from evaluation.fitting.effects import with_effects
 from evaluation.fitting.estimates import Estimated, settled
+from evaluation.fitting.hierarchies import estimate_hierarchy
 from evaluation.fitting.identification import identification
+from evaluation.fitting.mixtures import estimate_mixture
 from evaluation.fitting.objective import Objective
-from evaluation.fitting.profiles import profile_intervals
+from evaluation.fitting.profiles import clustering_of, profile_intervals
 from evaluation.fitting.search import search
 from evaluation.scores.score import Score
 from limited_info_envs import InputError
@@ -21,11 +24,17 @@ from limited_info_envs.core.compiled import Doubles, Indices
 def estimate(objective: Objective, seed: int, intervals: bool = False, scale: Scale | None = None) -> list[Estimated]:
     """For each of the score's parts. Parameters that the learner was given stay as they are."""
     learner, score = objective.learner, objective.score
-    if type(learner).fit_to is Learner.fit_to:  # A search can serve all parts at once.
+    of_people = isinstance(learner, Mixture | Hierarchy)
+    if type(learner).fit_to is Learner.fit_to and not of_people:  # A search can serve all parts at once.
         return _searched(objective, seed, intervals)
     if len(score.parts[0]) > 1:
         raise InputError(f"{learner.name} estimates itself, so it can be fitted by role only to a step score")
-    return [_own(learner, _Calibration(score.of_part(part), seed, scale)) for part in range(len(score.parts))]
+    parts = (objective.on(score.of_part(part)) for part in range(len(score.parts)))
+    if isinstance(learner, Mixture):
+        return [estimate_mixture(each, learner, seed, intervals) for each in parts]
+    if isinstance(learner, Hierarchy):
+        return [estimate_hierarchy(each, learner, seed, intervals) for each in parts]
+    return [_own(learner, _Calibration(each.score, seed, scale)) for each in parts]
 
 
 def _searched(objective: Objective, seed: int, intervals: bool) -> list[Estimated]:
@@ -34,9 +43,12 @@ def _searched(objective: Objective, seed: int, intervals: bool) -> list[Estimate
     optimum, score = search(objective, seed), objective.score
     identified, count = identification(objective, optimum)
     spreads = np.full((*identified.shape, 3), np.nan)
-    if intervals and score.exact and identified.any():
-        spreads = profile_intervals(objective, optimum, identified, len(score.parts) == 1 < len(score.units))
-    return [
+    varying = objective.learner if isinstance(objective.learner, Varying) else None
+    if intervals and score.exact and identified.any() and not varying:
+        clustered = len(score.parts) == 1 < len(score.units)
+        clustering = clustering_of(objective, optimum.position[0], False) if clustered else None
+        spreads = profile_intervals(objective, optimum, identified, clustering)
+    found = [
         Estimated(
             values=objective.values_of_one(position),
             identified=identified[part].tolist(),
@@ -48,6 +60,7 @@ def _searched(objective: Objective, seed: int, intervals: bool) -> list[Estimate
         )
         for part, position in enumerate(optimum.position)
     ]
+    return [with_effects(objective, varying, optimum, found[0], intervals)] if varying else found
 
 
 def _own(learner: Learner, calibration: "_Calibration") -> Estimated:

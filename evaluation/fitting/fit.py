@@ -2,28 +2,31 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal, get_args
+from typing import Any, Literal, get_args
 
 import numpy as np
 import pandas as pd
 
-from baseline_learners import Learner
+from baseline_learners import Hierarchy, Learner, Mixture, Varying
 from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.populations.varying import Vary
 from evaluation.data.dataset import Dataset, checked_dataset
+from evaluation.fitting.effects import effect_table
 from evaluation.fitting.estimates import Estimate, Estimated, criteria_of, estimates_of
 from evaluation.fitting.estimator import estimate
 from evaluation.fitting.grid import Grid, resolve_grid, search_grid
 from evaluation.fitting.median import median_person
 from evaluation.fitting.objective import Objective
+from evaluation.fitting.people import people_table, share_table, with_gamma
 from evaluation.fitting.refits import checked_resamples, with_refits
 from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Fit
 from evaluation.scores.admission import admit
 from evaluation.scores.catalog import SCORES, ScoreName, available_scores
-from limited_info_envs.core.checks import one_of
+from limited_info_envs.core.checks import InputError, one_of
 from limited_info_envs.core.streams import resolve_seed
 
-Pooling = Literal["pooled", "role", "person"]
+Pooling = Literal["pooled", "role", "person", "hierarchical"]
 
 
 def score(data: Dataset, learner: LearnerLike, seed: int | None = 0, *, more_feedback: bool = False) -> pd.DataFrame:
@@ -70,6 +73,7 @@ def fit(
     *,
     by: Pooling = "pooled",
     grid: Grid | None = None,
+    vary: Vary | None = None,
     intervals: bool = True,
     bootstrap: int = 0,
     more_feedback: bool = False,
@@ -91,6 +95,10 @@ def fit(
         The seed of the search. None draws a fresh one.
     by
         Whether one set of parameters serves everybody (``"pooled"``), or each ``"role"`` or ``"person"`` has its own.
+        ``"hierarchical"`` estimates the population from which each person's parameters are drawn.
+    vary
+        Parameters that depend on the ``"treatment"``, the ``"role"`` or a covariate, as in
+        ``{"precision": "treatment"}``. The result's ``tests`` hold the effects.
     grid
         Values to try in place of the search, such as ``{"rate": [0.2, 0.5]}``, or ``"paper"`` for the grid of Chen
         and Khoroshilov (2002).
@@ -121,13 +129,15 @@ def fit(
     """
     data, model, seed = checked_dataset(data), make_learner(learner), resolve_seed(seed)
     name = one_of(f"the score on {data.name}", score or available_scores(data)[-1], available_scores(data))
-    one_of("by", by, get_args(Pooling))
+    model, split = _model(model, one_of("by", by, get_args(Pooling)), vary, name, grid)
     resamples = checked_resamples(bootstrap)
     model, axes = (model, None) if grid is None else resolve_grid(grid, model, data)
     entrant = admit(model, data, more_feedback, progress)
     whole = entrant.seated(SCORES[name].of(data, model.needs, model.reads))
     model, scale = whole.informed(entrant.learner), whole.scale
-    objectives = [Objective.of(each, model, seed, scale) for each in ([whole] if by == "pooled" else whole.split(by))]
+    objectives = [
+        Objective.of(each, model, seed, scale) for each in ([whole] if split == "pooled" else whole.split(split))
+    ]
 
     if axes is None:
         found = run_jobs(
@@ -158,6 +168,15 @@ def fit(
             pd.DataFrame(rows, columns=Estimate._fields).assign(unit=units), intervals or bool(resamples)
         )
     searches = [(", ".join(objective.score.parts[0]), each["starts"], each["reached"]) for objective, each in fits]
+    tables, model, first = dict[str, Any](), entrant.learner, fits[0][1]
+    if "people" in first:
+        tables["people"] = people_table(data, model, first)
+    if isinstance(model, Mixture) and "people" in first:
+        rows, tables["shares"] = list(with_gamma(data, rows)), share_table(model, rows)
+    if isinstance(model, Varying) and "p" in first:
+        tables["tests"] = effect_table(model, first, len(data.units))
+    likelihood = first.get("log_likelihood", likelihood)
+    own_notes = [note for _, each in fits for note in each.get("notes", [])]
     return Fit(
         learners,
         pd.DataFrame(rows, columns=Estimate._fields),
@@ -165,8 +184,22 @@ def fit(
         float((totals / decisions).mean()),
         pd.DataFrame(searches, columns=["group", "starts", "reached"]),
         *criteria_of([each for _, each in fits], likelihood, decisions.sum()),
-        notes=(*data.notes, *entrant.notes, *interval_notes(data, len(data.units) * intervals)),
+        notes=(*data.notes, *entrant.notes, *interval_notes(data, len(data.units) * intervals), *own_notes),
+        **tables,
     )
+
+
+def _model(learner: Learner, by: Pooling, vary: Vary | None, score: str, grid: object) -> tuple[Learner, Any]:
+    """The learner that stands for the whole request, and how that is pooled."""
+    if vary is not None and by != "pooled":
+        raise InputError(f"vary= lets pooled parameters depend on something, so it cannot go with by={by!r}")
+    model = Hierarchy(learner) if by == "hierarchical" else learner if vary is None else Varying(learner, vary)
+    by = "pooled" if by == "hierarchical" else by
+    if isinstance(model, Mixture | Hierarchy | Varying) and (by != "pooled" or grid is not None):
+        raise InputError(f"{model.name} is fitted to all people at once by its own method, without by= or grid=")
+    if isinstance(model, Mixture | Hierarchy) and not SCORES[score].is_likelihood:
+        raise InputError(f"{model.name} is estimated from the likelihood of people's choices, so it needs log_loss")
+    return model, by
 
 
 def interval_notes(data: Dataset, units: int) -> list[str]:

@@ -14,8 +14,8 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range
 from evaluation.data.dataset import Dataset
 from evaluation.fitting.estimates import Estimated, settled
+from evaluation.fitting.jackknife import samples_of, widened
 from evaluation.fitting.objective import RULED_OUT, Objective, Slot, Values
-from evaluation.fitting.refits import samples_of, widened
 from evaluation.jobs.workers import run_batches
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed, real_array

@@ -4,34 +4,43 @@ Under the model the threshold is chi-square's. Units may differ by more than the
 the interval is as wide as a cluster jackknife's with Student's t, if that is wider.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy import special
 
 from evaluation.fitting.descent import descend
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.search import Optimum
-from evaluation.results.statistics import student
+from evaluation.results.statistics import SIGNIFICANCE
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
-_NORMAL = float(special.ndtri(0.975))
-_ON_A_BOUND = float(np.sqrt(-2 * np.log(0.05)))
+NORMAL = float(special.ndtri(0.975))
+ON_A_BOUND = float(np.sqrt(-2 * np.log(0.05)))
 """The rule of three. Where something rare never happened, chi-square's threshold would miss one time in seven."""
 _CLOSE, _MOST_ROUNDS = 0.03, 12
 
 
-def profile_intervals(objective: Objective, optimum: Optimum, wanted: Mask, clustered: bool) -> Doubles:
+class Clustering(NamedTuple):
+    """By slot, what the differences between units say."""
+
+    inflation: Doubles
+    """The jackknife's standard error over the model's own."""
+    freedom: Doubles
+    """The degrees of freedom of that standard error."""
+
+
+def profile_intervals(objective: Objective, optimum: Optimum, wanted: Mask, clustering: Clustering | None) -> Doubles:
     """(part, slot, 3): the standard error, and the ends of a 95% interval. NaN where none is ``wanted``."""
     position, size = optimum.position, optimum.position.shape[1]
-    # One more unit of curvature keeps a parameter without effect within its range.
-    curvature = objective.local(position, np.arange(len(position))).curvature + np.eye(size)
-    covariance, inflation, reach = np.linalg.inv(curvature), np.ones(size), np.full(size, _NORMAL)
-    if clustered:
-        inflation = np.sqrt(_jackknife_variance(objective, position[0], curvature[0]) / covariance[0].diagonal())
-        reach = np.maximum(student(len(objective.score.units)) * inflation, _NORMAL)
+    covariance, inflation, reach = np.linalg.inv(_curvature(objective, position)), np.ones(size), np.full(size, NORMAL)
+    if clustering is not None:
+        inflation = clustering.inflation
+        reach = np.maximum(special.stdtrit(clustering.freedom, 1 - SIGNIFICANCE / 2) * inflation, NORMAL)
     part, slot = np.nonzero(wanted)
     # The way in which the others adjust, for each standard error that the parameter moves.
     step = covariance[part, slot] / np.sqrt(covariance[part, slot, slot])[:, None]
-    far = np.maximum(reach[slot], _ON_A_BOUND * (np.abs(position[part, slot] - 0.5) > 0.49))
+    far = np.maximum(reach[slot], ON_A_BOUND * (np.abs(position[part, slot] - 0.5) > 0.49))
     cases = np.tile(part, 2), np.tile(slot, 2), np.concatenate([-step, step]), np.tile(far, 2)
     ends = _crossings(objective, optimum, *cases).reshape(2, -1)
 
@@ -46,16 +55,48 @@ def profile_intervals(objective: Objective, optimum: Optimum, wanted: Mask, clus
     return found
 
 
-def _jackknife_variance(objective: Objective, position: Doubles, curvature: Doubles) -> Doubles:
-    """Each unit is left out by one Newton step. One pass of lanes gives all units' slopes and curvatures."""
-    units = len(objective.score.units)
+def clustering_of(objective: Objective, position: Doubles, uneven: bool) -> Clustering:
+    """Each unit is left out by one Newton step. One pass of lanes gives all units' slopes and curvatures.
+
+    Where units tell ``uneven`` amounts about a parameter, as about a treatment that few of them had, the degrees of
+    freedom are Satterthwaite's, as Bell and McCaffrey proposed.
+    """
+    units, (curvature,) = len(objective.score.units), _curvature(objective, position[None])
     each = objective.on(objective.score.unit_by_unit()).local(np.tile(position, (units, 1)), np.arange(units))
+    own, covariance = each.curvature + np.eye(len(position)) / units, np.linalg.inv(curvature)
     # On a bound the slopes do not add up to zero. Only how they differ between units is noise.
-    slopes = each.slope - (each.curvature + np.eye(len(position)) / units) @ np.linalg.solve(
-        curvature, each.slope.sum(axis=0)
+    slopes, without = each.slope - own @ covariance @ each.slope.sum(axis=0), np.linalg.inv(curvature - each.curvature)
+    variance, freedom = (
+        (without @ slopes[..., None])[..., 0].var(axis=0) * (units - 1),
+        np.full(len(position), units - 1.0),
     )
-    variance: Doubles = np.linalg.solve(curvature - each.curvature, slopes[..., None])[..., 0].var(axis=0) * (units - 1)
-    return variance
+    for slot in range(len(position) * uneven):
+        # Under the model, the steps have a covariance that is a diagonal less a matrix of low rank.
+        pulls = np.einsum("uij,uj->ui", own, without[:, slot])
+        alone, shared = (pulls * without[:, slot]).sum(axis=1), (pulls @ covariance * pulls).sum(axis=1)
+        squares = (alone**2 - 2 * alone * shared).sum() + np.trace(
+            np.linalg.matrix_power(covariance @ pulls.T @ pulls, 2)
+        )
+        freedom[slot] = np.clip((alone - shared).sum() ** 2 / max(squares, 1e-300), 1, units - 1)
+    return Clustering(np.sqrt(variance / covariance.diagonal()), freedom)
+
+
+def tests_of_zero(objective: Objective, optimum: Optimum, slots: Indices, clustering: Clustering) -> Doubles:
+    """The p-values of these slots' being 0, which are below 5% just where their intervals leave 0 out."""
+    held, spans = np.eye(len(objective.ranges), dtype=np.bool_)[slots], [*objective.ranges.values()]
+    zeros = np.array([span.position_of(0) if slot in slots else np.nan for slot, span in enumerate(spans)])
+    # Each starts once from the optimum, and once with all of them at 0, in case the others must move far.
+    starts = np.where(np.concatenate([held, np.broadcast_to(held.any(axis=0), held.shape)]), zeros, optimum.position)
+    losses = descend(objective, starts, np.zeros(len(starts), int), 0.005, held=np.tile(held, (2, 1))).loss
+    roots = np.sqrt(2 * (losses.reshape(2, -1).min(axis=0) - optimum.loss[0]).clip(min=0))
+    clustered = special.stdtr(clustering.freedom[slots], -roots / np.maximum(clustering.inflation[slots], 1e-12))
+    p: Doubles = 2 * np.maximum(special.ndtr(-roots), clustered)
+    return p
+
+
+def _curvature(objective: Objective, positions: Doubles) -> Doubles:
+    """One more unit of it keeps a parameter without effect within its range."""
+    return objective.local(positions, np.arange(len(positions))).curvature + np.eye(positions.shape[1])
 
 
 def _crossings(

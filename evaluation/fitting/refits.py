@@ -3,34 +3,20 @@
 from collections.abc import Sequence
 from functools import partial
 
-import numpy as np
-from scipy import special
-
 from evaluation.fitting.estimates import Estimated, is_number
 from evaluation.fitting.estimator import estimate
+from evaluation.fitting.jackknife import samples_of, widened
 from evaluation.fitting.objective import Objective, Values
 from evaluation.jobs.workers import run_batches
-from evaluation.results.statistics import student
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import whole_number
-from limited_info_envs.core.compiled import Doubles, Indices
-
-_MOST_GROUPS = 10
+from limited_info_envs.core.compiled import Indices
 
 
 def checked_resamples(given: int) -> int:
     if 0 < whole_number("bootstrap", given, 0, 100_000) < 20:
         raise InputError(f"bootstrap must be 0, or at least 20 resamples; got {given}")
     return given
-
-
-def samples_of(units: int, jackknife: bool, resamples: int, seed: int) -> tuple[list[Indices], list[Indices]]:
-    """The units in each sample of the jackknife, which leaves out a group at a time, and of the bootstrap."""
-    if units < 2:
-        return [], []
-    random, groups = np.random.default_rng(seed), min(units, _MOST_GROUPS)
-    drawn, group = list(random.integers(units, size=(resamples, units))), random.permutation(units) % groups
-    return [np.flatnonzero(group != each) for each in range(groups * jackknife)], drawn
 
 
 def with_refits(
@@ -49,37 +35,6 @@ def with_refits(
             batches.append([partial(_refit, objective, sample, seed) for sample in samples])
     refitted = run_batches(batches, workers, title)
     return [widened(*each, *refitted[2 * place : 2 * place + 2]) for place, each in enumerate(fits)]
-
-
-def widened(
-    objective: Objective, found: Estimated, jackknife: Sequence[Values], bootstrap: Sequence[Values]
-) -> Estimated:
-    """Each interval grows to hold those of the refits. The bootstrap's standard error replaces any other."""
-    spreads, units = found["spreads"].copy(), len(objective.score.units)
-    for place, (slot, value) in enumerate(found["values"].items()):
-        if not (is_number(value) and found["identified"][place]):
-            continue
-        (error, low, high), span = spreads[place], objective.ranges.get(slot)
-        if jackknife:
-            left_out, ratios = np.array([each[slot] for each in jackknife]), span is not None and span.log
-            margins = (
-                np.array([-1, 1]) * student(len(left_out)) * _jackknife_error(np.log(left_out) if ratios else left_out)
-            )
-            ends = value * np.exp(margins) if ratios else value + margins
-            ends = ends if span is None else ends.clip(span.low, span.high)
-            error, low, high = np.fmax(error, _jackknife_error(left_out)), np.fmin(low, ends[0]), np.fmax(high, ends[1])
-        if bootstrap:
-            # Plain percentiles lie too close in small samples, so they are moved out as far as Student's would be.
-            drawn, widening = np.array([each[slot] for each in bootstrap]), np.sqrt(units / (units - 1))
-            tail = special.ndtr(-widening * student(units))
-            ends = np.quantile(drawn, [tail, 1 - tail], method="weibull")
-            error, low, high = widening * drawn.std(ddof=1), np.fmin(low, ends[0]), np.fmax(high, ends[1])
-        spreads[place] = error, low, high
-    return {**found, "spreads": spreads}
-
-
-def _jackknife_error(left_out: Doubles) -> float:
-    return float(left_out.std() * np.sqrt(len(left_out) - 1))
 
 
 def _refit(objective: Objective, sample: Indices, seed: int) -> Values:

@@ -11,12 +11,13 @@ from evaluation.results.stored import TABLES, as_json
 from evaluation.results.tables import report_tables
 
 PAGE = "report.html"
+_FORMATS = ("png", "pdf")
 FILE_NAMES = [
     PAGE,
     "result.json",
     *(f"{name}.csv" for name in ("leaderboard", "tests", *TABLES)),
     *(f"{name}.tex" for name in ("leaderboard", "tests", "parameters", "criteria", "outcomes", "first_round")),
-    *(f"{name}.{kind}" for name in ("scores", "paths") for kind in ("png", "pdf")),
+    *(f"{name}.{kind}" for name in ("differences", "scores", "paths", "checks") for kind in _FORMATS),
 ]
 
 
@@ -27,17 +28,15 @@ def as_csv(table: pd.DataFrame) -> bytes:
 
 def save(board: BoardRecord, folder: Path) -> list[Path]:
     # Matplotlib and Jinja are slow to load, and --json does without them.
+    from evaluation.results.figures import gathered, panels_of, rendered
     from evaluation.results.page import as_page
-    from evaluation.results.plot import figures_of, rendered
 
-    pictures = {
-        f"{name}.{kind}": rendered(figure, kind)
-        for name, figure in figures_of(board).items()
-        for kind in ("png", "pdf")
-    }
+    panels = panels_of(board)
+    figures = {name: gathered(each) for name, each in panels.items()}
+    pictures = {f"{name}.{kind}": rendered(figure, kind) for name, figure in figures.items() for kind in _FORMATS}
     tables = {"leaderboard": board.table, **{name: getattr(board, name) for name in ("tests", *TABLES)}}
     contents = {
-        PAGE: as_page(board, pictures).encode(),
+        PAGE: as_page(board, panels).encode(),
         "result.json": as_json(board).encode(),
         **{f"{name}.csv": as_csv(table) for name, table in tables.items() if len(table)},
         **{f"{name}.tex": as_latex(table).encode() for name, table in report_tables(board).items()},

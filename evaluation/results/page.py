@@ -1,12 +1,14 @@
 """A leaderboard as one HTML page that needs no other file."""
 
 import base64
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 import jinja2
 
+from evaluation.results.figures import MOST_CHECKED, Panel, gathered, rendered
 from evaluation.results.records import BoardRecord
-from evaluation.results.tables import report_tables
+from evaluation.results.summary import answer, methods
+from evaluation.results.tables import main_estimates, report_tables
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("evaluation", "results"),
@@ -16,6 +18,22 @@ _TEMPLATES = jinja2.Environment(
 )
 
 
-def as_page(board: BoardRecord, pictures: Mapping[str, bytes]) -> str:
-    inline = {name: base64.b64encode(content).decode() for name, content in pictures.items() if name.endswith(".png")}
-    return _TEMPLATES.get_template("page.html").render(board=board, tables=report_tables(board), pictures=inline)
+def as_page(board: BoardRecord, panels: Mapping[str, Sequence[Panel]]) -> str:
+    """Each plot is a picture of its own, so that they can flow into one column on a phone."""
+    by_treatment: dict[str, list[tuple[str, str]]] = {}
+    for panel in (*panels.get("paths", ()), *panels.get("checks", ())):
+        by_treatment.setdefault(panel.group, []).append(_picture(panel))
+    return _TEMPLATES.get_template("page.html").render(
+        board=board,
+        answer=answer(board),
+        methods=methods(board),
+        estimates=main_estimates(board),
+        tables=report_tables(board),
+        differences=[_picture(panel) for panel in panels.get("differences", ())],
+        by_treatment=by_treatment,
+        most_checked=MOST_CHECKED,
+    )
+
+
+def _picture(panel: Panel) -> tuple[str, str]:
+    return panel.title, base64.b64encode(rendered(gathered([panel], named=False), "png")).decode()

@@ -8,7 +8,7 @@ from evaluation.results.records import BoardRecord, FitRecord
 
 
 class Fit(FitRecord):
-    """The result of `fit`. Printing it shows the estimates.
+    """The result of `fit` or `fit_mixture`. Printing it shows the estimates.
 
     Parameters
     ----------
@@ -34,6 +34,14 @@ class Fit(FitRecord):
         Akaike's and the Bayesian information criterion.
     notes
         What a reader should know about the data and the learner.
+    people
+        For a hierarchy, each person's shrunken ``value`` of each ``parameter``, with a 95% interval. For a mixture,
+        each person's posterior probability of each type. People are named by ``session`` and ``subject``.
+    tests
+        With ``vary``, each ``effect`` of a ``level`` against its ``baseline``, or of one more unit of a number, with
+        its interval, ``p`` and Holm's ``p_holm``. Its ``scale`` is a difference, or the logarithm of a ratio.
+    shares
+        For a mixture, each ``type`` with its ``share``, ``standard_error`` and 95% interval.
 
     Examples
     --------
@@ -77,13 +85,18 @@ class Leaderboard(BoardRecord):
         Chance for each score, and the floor of path MSD.
     paths
         People's mean play in each round beside each learner's held-out simulation. People's rows have a 95% interval.
+        The roles of a symmetric game are pooled, as role 0.
     criteria
         For each learner's reported fit by maximum likelihood: its identified ``parameters``, the ``decisions``, the
         ``log_likelihood``, ``aic`` and ``bic``.
     outcomes
         The means of `measure_outcomes` by treatment, for people and for each learner with those parameters.
+    checks
+        The result of `predictive_checks` for each learner with those parameters.
     first_round
         The result of `first_round_test`.
+    oddities
+        Sentences on what looked odd in the data.
     left_out
         Why each learner that was named but not scored could not take part.
     sources

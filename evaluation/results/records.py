@@ -2,7 +2,7 @@
 
 import itertools
 import platform
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import metadata
 
@@ -19,6 +19,19 @@ from limited_info_envs import InputError
 PEOPLE = "people"
 FEWEST_TESTED = 3
 """With fewer independent units, their spread says too little for any test."""
+TEST_COLUMNS = [
+    "parameter",
+    "varies_with",
+    "level",
+    "baseline",
+    "scale",
+    "effect",
+    "standard_error",
+    "low",
+    "high",
+    "p",
+    "p_holm",
+]
 _AS_CHANCE = 0.01
 
 
@@ -35,6 +48,9 @@ class FitRecord:
     aic: float
     bic: float
     notes: tuple[str, ...]
+    people: pd.DataFrame = field(default_factory=pd.DataFrame)
+    tests: pd.DataFrame = field(default_factory=pd.DataFrame)
+    shares: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def learner(self) -> Learner:
@@ -66,7 +82,9 @@ class BoardRecord:
     paths: pd.DataFrame
     criteria: pd.DataFrame
     outcomes: pd.DataFrame
+    checks: pd.DataFrame
     first_round: pd.DataFrame
+    oddities: tuple[str, ...]
     left_out: dict[str, str]
     sources: dict[str, str]
     resamples: int

@@ -10,10 +10,23 @@ import numpy as np
 import pandas as pd
 
 from evaluation.results.records import BoardRecord, FitRecord
+from evaluation.scores.behaviour import CHECK_COLUMNS
 from limited_info_envs import InputError
 
-FORMAT_VERSION = 2
-TABLES = ("references", "units", "folds", "fits", "parameters", "paths", "criteria", "outcomes", "first_round")
+FORMAT_VERSION = 3
+TABLES = (
+    "references",
+    "units",
+    "folds",
+    "fits",
+    "parameters",
+    "paths",
+    "criteria",
+    "outcomes",
+    "checks",
+    "first_round",
+)
+FIT_TABLES = ("shares", "tests", "people")
 FIT_COLUMNS = ["learner", "score", "fold", "starts", "reached", "in_sample", "simulation_error"]
 _FACTS = [field.name for field in fields(BoardRecord) if field.name not in TABLES]
 _FROM_VERSION_1 = (
@@ -40,11 +53,14 @@ def read_fields(path: str | os.PathLike[str]) -> dict[str, Any]:
     file = Path(path) / "result.json" if Path(path).is_dir() else Path(path)
     try:
         stored = json.loads(file.read_bytes())
-        if (version := stored["format_version"]) in (1, FORMAT_VERSION):
+        if (version := stored["format_version"]) in range(1, FORMAT_VERSION + 1):
             found = {name: _table(stored[name], columns) for name, columns in stored["columns"].items()}
-            found |= {name: stored[name] for name in _FACTS}
+            added = {"checks": pd.DataFrame(columns=CHECK_COLUMNS), "oddities": ()} if version < 3 else {}
+            found |= added | {name: stored[name] for name in _FACTS if name not in added}
             found = _from_version_1(found) if version == 1 else found
-            return {name: found[name] for name in (*TABLES, *_FACTS)} | {"notes": tuple(found["notes"])}
+            return {name: found[name] for name in (*TABLES, *_FACTS)} | {
+                name: tuple(found[name]) for name in ("notes", "oddities")
+            }
     except OSError as error:
         raise InputError(f"cannot read {file}: {error.strerror}") from None
     except (ValueError, KeyError, TypeError, AttributeError):
@@ -57,13 +73,13 @@ def read_fields(path: str | os.PathLike[str]) -> dict[str, Any]:
 def fit_record(found: FitRecord) -> dict[str, Any]:
     names = "value", "identified", "decisions", "log_likelihood", "aic", "bic"
     facts = {"score": found.score, **records(pd.DataFrame([{name: getattr(found, name) for name in names}]))[0]}
-    tables = {"estimates": records(found.estimates), "searches": records(found.searches)}
+    tables = {name: records(getattr(found, name)) for name in ("estimates", "searches", *FIT_TABLES)}
     return {"format_version": FORMAT_VERSION, **facts, "notes": found.notes, **tables}
 
 
 def records(table: pd.DataFrame) -> Any:
-    """Rows for JSON, with null for NaN."""
-    return table.astype(object).where(table.notna(), None).to_dict("records")
+    """Rows for JSON, with null for NaN and for infinity."""
+    return table.astype(object).where(table.notna() & ~table.isin([np.inf, -np.inf]), None).to_dict("records")
 
 
 def with_whole_folds(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 """Results as tables of text, worded once for the terminal, the page and LaTeX."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -101,6 +101,44 @@ def fit_estimates(found: FitRecord) -> TextTable:
     return _estimates(found.estimates, ["group"] * (len(found.learners) > 1), "Estimates", caption)
 
 
+def effects(found: FitRecord) -> TextTable:
+    rows = [
+        [
+            row["parameter"],
+            f"{row['level']} against {row['baseline']}" if row["level"] else f"each unit of {row['varies_with']}",
+            row["scale"],
+            figures(row["effect"], 3),
+            "" if np.isnan(row["low"]) else f"{figures(row['low'], 3)} to {figures(row['high'], 3)}",
+            _p(row["p"]),
+            _p(row["p_holm"]),
+        ]
+        for row in found.tests.to_dict("records")
+    ]
+    caption = "Two-sided tests of no effect, clustered by independent unit. Holm's p corrects for all of them."
+    return TextTable(
+        "Effects", ["parameter", "contrast", "scale", "effect", "95% interval", "p", "Holm's p"], rows, 3, caption
+    )
+
+
+def type_counts(table: pd.DataFrame) -> TextTable:
+    rows = [
+        [
+            row["types"],
+            str(row["count"]),
+            *(f"{row[name]:,.1f}" for name in ("log_likelihood", "aic")),
+            "* " * row["chosen"] + f"{row['bic']:,.1f}",
+            f"{row['certainty']:.2f}",
+        ]
+        for row in table.to_dict("records")
+    ]
+    caption = (
+        "Each row drops the type that is missed least from the row below. * marks the lowest BIC, which counts people."
+    )
+    return TextTable(
+        "How many types?", ["types", "count", "log-likelihood", "AIC", "BIC", "certainty"], rows, 1, caption
+    )
+
+
 def search_summary(searches: pd.DataFrame, owner: str) -> list[str]:
     """How sure the optimum is. ``owner`` is the column that names a search."""
     searched = searches[searches["starts"] > 1]
@@ -158,6 +196,15 @@ def _tests(board: BoardRecord) -> TextTable:
     )
     header = ["score", "lower", "higher", "difference", "95% interval", "p", "Holm's p"]
     return TextTable("Pairwise tests", header, rows, 3, caption.strip())
+
+
+def main_estimates(board: BoardRecord) -> TextTable:
+    """Those for the last score, which is the likelihood where there is one."""
+    score = board.scores[-1]
+    found = _parameters(replace(board, parameters=board.parameters[board.parameters["score"] == score]))
+    caption = f"These are fitted to {TITLES[score]}. {found.caption}"
+    header, *rows = ([row[0], *row[2:]] for row in [found.header, *found.rows])
+    return TextTable("Estimates", header, rows, found.left - 1, caption)
 
 
 def _parameters(board: BoardRecord) -> TextTable:

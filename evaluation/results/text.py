@@ -10,6 +10,7 @@ from rich.text import Text
 
 from evaluation.results import tables
 from evaluation.results.records import BoardRecord, FitRecord
+from evaluation.results.summary import answer
 from evaluation.scores.catalog import TITLES
 
 PLAIN_WIDTH = 110
@@ -49,12 +50,19 @@ def fit_parts(found: FitRecord) -> Iterator[RenderableType]:
     yield table.caption
     yield _drawn(table) if table.rows else "There was no parameter to fit."
     yield from tables.search_summary(found.searches, "group")
+    if len(found.tests):
+        yield from titled(tables.effects(found))
     yield from found.notes
+
+
+def titled(table: tables.TextTable) -> list[RenderableType]:
+    return [heading(table.title), table.caption, _drawn(table)]
 
 
 def board_parts(board: BoardRecord) -> Iterator[RenderableType]:
     yield Text(f"{board.data}: {board.description}", "bold")
     yield from filter(None, [board.citation])
+    yield "\n" + " ".join([*answer(board), *board.oddities])
     yield heading(f"Held-out scores with 95% intervals, {board.method}; lower is better")
     yield _drawn(tables.scores(board))
     yield from (f"Left out: {reason}." for reason in board.left_out.values())

@@ -1,6 +1,6 @@
 """People's histories as arrays: one lane a person and game."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,7 @@ from limited_info_envs.core.feedback import FeedbackLevel, level_used
 
 _MOST_LANES = 4096
 _TOLERABLE_GAPS = 0.02
+_BY_DECISION = ("row", "role", "action", "payoff", "forgone", "others", "scored", "match_over")
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,10 @@ class Histories:
     part: Indices
     """Which of a score's separately fitted parts the history belongs to."""
     length: Indices
-    """These four are by history, and the rest by decision."""
+    traits: Mapping[str, NDArray[Any]]
+    """These five are by history, and the rest by decision."""
+    row: Indices
+    """The position in `Dataset.choices`."""
     role: Indices
     action: Ints
     payoff: Floats
@@ -54,9 +58,10 @@ class Histories:
         """A copy that holds nothing of the other histories. One may be taken twice, or cut to a ``length``."""
         length = self.length[histories] if length is None else length
         rows = spans(self.start[histories], length)
-        by_history: Any = self.unit[histories], self.person[histories], self.part[histories], length
-        by_row: Any = self.role, self.action, self.payoff, self.forgone, self.others, self.scored, self.match_over
-        return Histories(self.treatment, self.seat, *by_history, *(each[rows] for each in by_row))
+        by_history: dict[str, Any] = {name: getattr(self, name)[histories] for name in ("unit", "person", "part")}
+        by_row: dict[str, Any] = {name: getattr(self, name)[rows] for name in _BY_DECISION}
+        traits = {name: each[histories] for name, each in self.traits.items()}
+        return replace(self, length=length, traits=traits, **by_history, **by_row)
 
     def batches(self) -> Iterator[tuple[Indices, Batch]]:
         """Each with its histories, in the order of their parts. Their lengths differ by less than a factor of two."""
@@ -67,10 +72,13 @@ class Histories:
             for part in np.array_split(members, -(-len(members) // _MOST_LANES)):
                 yield part, self._batch(part)
 
-    def _batch(self, members: Indices) -> Batch:
+    def places(self, members: Indices) -> tuple[Indices, Mask]:
+        """Where each (decision, history) of a batch lies in the arrays by decision, and whether it is not padding."""
         steps = np.arange(self.length[members].max())[:, None]
-        rows = self.start[members] + np.minimum(steps, self.length[members] - 1)
-        running = steps < self.length[members]
+        return self.start[members] + np.minimum(steps, self.length[members] - 1), steps < self.length[members]
+
+    def _batch(self, members: Indices) -> Batch:
+        rows, running = self.places(members)
         payoff, forgone = self.payoff[rows], self.forgone[rows].swapaxes(1, 2)
         seen = ~running | ~(np.isnan(payoff) | np.isnan(forgone).any(axis=1))
         return Batch(
@@ -84,6 +92,7 @@ class Histories:
             self.scored[rows] & running,
             seen,
             self.match_over[rows],
+            {name: each[members] for name, each in self.traits.items()},
         )
 
 
@@ -101,6 +110,7 @@ def histories_of(data: Dataset, needs: FeedbackLevel, reads: FeedbackLevel = "ow
     columns = {name: data.choices[name].to_numpy() for name in (*MOMENT, "role", "action", "payoff", "scored")}
     columns |= {name: coded[name][0] for name in HISTORY}
     columns["unit"] = data.unit_numbers(pd.Series(coded["unit"][1]))[coded["unit"][0]]
+    traits = {name: data.choices[name].to_numpy() for name in ("role", *data.covariates)}
     order, found = np.lexsort([columns[name] for name in (*HISTORY, *MOMENT)][::-1]), []
     sessions, subjects = (np.array(coded[name][1].tolist(), str) for name in ("session", "subject"))
     names_repeat = len(pd.unique(columns["session"] * len(subjects) + columns["subject"])) > len(subjects)
@@ -120,9 +130,11 @@ def histories_of(data: Dataset, needs: FeedbackLevel, reads: FeedbackLevel = "ow
         for seat in dict.fromkeys(seats):
             if len(mine := np.flatnonzero(np.array([each == seat for each in seats])[columns["role"][rows]])):
                 own = {name: column[rows[mine]] for name, column in columns.items()}
-                own |= {"forgone": forgone[mine, : seat.actions], "others": others[mine]}
+                own |= {"forgone": forgone[mine, : seat.actions], "others": others[mine], "row": rows[mine]}
                 found.append(
-                    _join_holds(treatment, seat, own, starts[mine], sessions if names_repeat else None, subjects)
+                    _join_holds(
+                        treatment, seat, own, traits, starts[mine], sessions if names_repeat else None, subjects
+                    )
                 )
     # Without a game, only the rows tell how long an episode is.
     found = [
@@ -151,6 +163,7 @@ def _join_holds(
     treatment: str,
     seat: Seat,
     rows: dict[str, Any],
+    traits: dict[str, NDArray[Any]],
     starts: Mask,
     sessions: NDArray[Any] | None,
     subjects: NDArray[Any],
@@ -171,6 +184,8 @@ def _join_holds(
         person if sessions is None else sessions[rows["session"][heads]] + ", " + person,
         np.zeros_like(heads),
         np.diff(np.flatnonzero(begins), append=len(firsts)),
+        {name: each[rows["row"][heads]] for name, each in traits.items()},
+        rows["row"][firsts],
         rows["role"][firsts],
         rows["action"][firsts].astype(np.int32),
         payoff.astype(np.float32),

@@ -1,6 +1,7 @@
 """Where play ends up: equilibrium share, efficiency and time to converge, for people and simulated players alike."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -65,14 +66,18 @@ def measure_outcomes(data: Dataset, streak: int = STREAK) -> pd.DataFrame:
 def outcomes_by_treatment(data: Dataset) -> dict[str, list[float]]:
     """Means over units, in the order of `OUTCOMES`, for the treatments that have outcomes."""
     treatments = _measurable(data).items()
-    return {name: _by_unit(rows, data.designs[name].game, STREAK).mean().tolist() for name, rows in treatments}
+    return {name: mean_outcomes(rows, data.designs[name].game) for name, rows in treatments}
 
 
-def simulated_outcomes(design: Design, learner: Learner, rounds: int, seed: int) -> list[float]:
-    """The same for simulated players, over as many ``rounds`` as people played."""
+def simulated_play(design: Design, seats: Sequence[Learner], seed: int) -> pd.DataFrame:
+    """Enough choices of a learner in each seat for their means to be stable."""
     groups = np.clip(_SIMULATED_DECISIONS / (design.protocol.expected_rounds * design.game.players), *_SIMULATED_GROUPS)
-    choices = simulate_choices(design, learner, math.ceil(groups / design.protocol.groups), seed).choices
-    return _by_unit(choices[choices["round"] <= rounds], design.game, STREAK).mean().tolist()
+    return simulate_choices(design, seats, math.ceil(groups / design.protocol.groups), seed).choices
+
+
+def mean_outcomes(choices: pd.DataFrame, game: Game) -> list[float]:
+    """Over units, in the order of `OUTCOMES`."""
+    return _by_unit(choices, game, STREAK).mean().tolist()
 
 
 def _measurable(data: Dataset) -> dict[str, pd.DataFrame]:

@@ -7,11 +7,11 @@ from typing import Self
 
 import numpy as np
 
-from baseline_learners import Learner
+from baseline_learners import Learner, Varying
 from baseline_learners.core.parameters import Range, Scale
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import histories_of
-from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, playing
+from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, in_role
 from evaluation.scores.targets import targets_of
 from evaluation.simulation.runs import Counts, count_candidates, shares
 from limited_info_envs import InputError
@@ -86,7 +86,7 @@ class PathMSD(Score):
         return [replace(self, parts=[tuple(f"role {role}" for role in range(counts.pop()))])]
 
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
-        return {} if learner.blind else learner.search_ranges(scale)
+        return {} if learner.blind else super().ranges(learner, scale)
 
     def deviations(self, forecasts: list[Doubles]) -> Doubles:
         """Path MSD (candidate, unit), given shares (candidate, *shape) for each target."""
@@ -96,19 +96,22 @@ class PathMSD(Score):
     def _counts(
         self, learners: Sequence[Learner], candidates: int, seed: int, replicates: bool = False
     ) -> list[Counts]:
-        """For each target, (candidate, *shape). Treatments with one design share a simulation."""
-        found = {}
-        for design, target in {target.design: target for target in self.targets}.items():
+        """For each target, (candidate, *shape). Treatments with one design share a simulation if they can."""
+        found, differ = {}, isinstance(learners[0], Varying)
+        keys = [(target.design, target.treatment * differ) for target in self.targets]
+        for key, target in dict(zip(keys, self.targets, strict=True)).items():
+            design = target.design
             if all(learner.blind for learner in learners):
-                found[design] = np.broadcast_to(target.uniform() > 0, (candidates, *target.shape)).astype(np.int64)
+                found[key] = np.broadcast_to(target.uniform() > 0, (candidates, *target.shape)).astype(np.int64)
                 continue
             played, level = design, learners[0].level_at(design.protocol.feedback)
             if target.treatment not in self.stand_ins and provides(design.protocol.feedback, level):
                 played = design.with_protocol(feedback=level)  # Feedback that it ignores would cost time.
             seats = [
-                playing(learners[role % len(learners)], self.stand_ins, target.treatment) for role in design.game.roles
+                in_role(learners[role % len(learners)], self.stand_ins, target.treatment, role)
+                for role in design.game.roles
             ]
             runs = math.ceil(self.groups / design.protocol.groups / (candidates if replicates else 1))
             counts = count_candidates(played, seats, candidates, runs, seed, replicates).sum(axis=1)
-            found[design] = counts.sum(axis=1, keepdims=True) if target.shape[0] == 1 else counts
-        return [found[target.design] for target in self.targets]
+            found[key] = counts.sum(axis=1, keepdims=True) if target.shape[0] == 1 else counts
+        return [found[key] for key in keys]

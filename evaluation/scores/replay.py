@@ -1,10 +1,11 @@
 """Feeding recorded histories to a learner, and adding up how well it forecast each decision."""
 
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from baseline_learners import Batch, Learner
+from baseline_learners import Batch, Learner, Varying
 from limited_info_envs import Feedback
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask, helper, kernel, lane_array
 from limited_info_envs.core.packs import PACK, larger, packs, where
@@ -29,7 +30,7 @@ def replay(
 ) -> Replayed:
     """Lanes are ``copies`` of these ``histories`` of the batch, end to end. All copies meet the same random numbers."""
     steps, lanes = len(batch.action), copies * len(histories)
-    started = learner.start(batch.seat, Streams(seed, np.tile(histories, copies)))
+    started = _started(learner, batch, np.tile(histories, copies), seed)
     recorded = batch.action, batch.payoff, batch.match_over, batch.forgone, batch.others, batch.scored
     current = tuple(lane_array((*each.shape[1:-1], lanes), each.dtype) for each in recorded)
     feedback, complete = Feedback(*current[:-1]), np.logical_or(batch.seen.all(axis=1), learner.blind)
@@ -45,6 +46,24 @@ def replay(
         else:
             started.update_lanes(feedback, np.tile(batch.seen[step, histories], copies))
     return Replayed((losses if logarithmic else running).reshape(copies, -1), curvature)
+
+
+def watched(learner: Learner, batch: Batch, seed: int) -> Iterator[Learner]:
+    """The learner before each decision of the batch, with a lane for each history."""
+    started = _started(learner, batch, np.arange(len(batch.unit)), seed)
+    for step, seen in enumerate(batch.seen | learner.blind):
+        yield started
+        if seen.all():
+            started.update(batch.feedback(step))
+        else:
+            started.update_lanes(batch.feedback(step), seen)
+
+
+def _started(learner: Learner, batch: Batch, histories: Indices, seed: int) -> Learner:
+    if isinstance(learner, Varying):
+        traits = {name: each[histories] for name, each in batch.traits.items() if name in learner.traits}
+        learner = learner.for_people({"treatment": batch.treatment, **traits})
+    return learner.start(batch.seat, Streams(seed, histories))
 
 
 @kernel

@@ -8,8 +8,9 @@ from functools import cached_property
 from typing import ClassVar, Literal, NamedTuple, Self, TypedDict
 
 import numpy as np
+import pandas as pd
 
-from baseline_learners import Batch, Learner
+from baseline_learners import Batch, Learner, Varying
 from baseline_learners.core.parameters import Range, Scale
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import Histories, spans
@@ -45,6 +46,15 @@ class Measured(NamedTuple):
     """(candidate, case). For log loss this is minus the log-likelihood."""
     curvature: Doubles
     """(case, candidate - 1, candidate - 1), if asked for: Gauss-Newton products of differences from the first."""
+
+
+class Roster(NamedTuple):
+    """By person."""
+
+    unit: Indices
+    """A position in the score's `Score.units`."""
+    row: Indices
+    """One of the person's rows in `Dataset.choices`."""
 
 
 @dataclass(frozen=True)
@@ -172,13 +182,41 @@ class Score(ABC):
         histories = [replace(each, part=np.searchsorted(self.units, each.unit)) for each in self.histories]
         return replace(self, histories=histories, parts=[self.parts[0]] * len(self.units))
 
+    def person_by_person(self) -> tuple[Self, "Roster"]:
+        """With a part for each person, and who they are. One whose unit was resampled twice counts as two."""
+        keys = pd.MultiIndex.from_arrays(
+            [np.concatenate([getattr(each, name) for each in self.histories]) for name in ("unit", "person")]
+        )
+        parts = np.split(keys.factorize(sort=True)[0], np.cumsum([len(each.unit) for each in self.histories])[:-1])
+        first = np.unique(np.concatenate(parts), return_index=True)[1]
+        rows = np.concatenate([each.row[each.start] for each in self.histories])
+        histories = [replace(each, part=part) for each, part in zip(self.histories, parts, strict=True)]
+        roster = Roster(np.searchsorted(self.units, keys.get_level_values(0)[first]), rows[first])
+        return replace(self, histories=histories, parts=[self.parts[0]] * len(first)), roster
+
     def on(self, histories: list[Histories], parts: Sequence[Groups]) -> Self:
         units = np.unique(np.concatenate([each.unit for each in histories]))
         return replace(self, units=units, histories=histories, parts=parts)
 
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
         """The open parameters of ``learner`` that can move this score."""
-        return learner.search_ranges(scale)
+        ranges = learner.search_ranges(scale)
+        if isinstance(learner, Varying):  # An effect that these units say nothing about stays at 0.
+            unseen = {
+                key
+                for key, each in learner.effects.items()
+                if each.level and not len(self.units_at(each.trait, each.level))
+            }
+            ranges = {name: span for name, span in ranges.items() if name not in unseen}
+        return ranges
+
+    def units_at(self, trait: str, level: str) -> Indices:
+        """Those in which somebody's treatment, role or covariate is in this category."""
+        found = [
+            each.unit[np.broadcast_to(each.traits.get(trait, each.treatment), each.unit.shape).astype(str) == level]
+            for each in self.histories
+        ]
+        return np.unique(np.concatenate([self.units[:0], *found]))
 
 
 def playing(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str) -> Learner:
@@ -187,3 +225,9 @@ def playing(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str) 
         return learner
     fitted = {name: learner.parameters[name] for name in learner.given & stand_in.declared.keys()}
     return stand_in.replace(**fitted).assuming(learner.assumed_range)
+
+
+def in_role(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str, role: int) -> Learner:
+    """The one to simulate in a role of a treatment. Simulated people have no covariates."""
+    player = playing(learner, stand_ins, treatment)
+    return player.for_people({"treatment": treatment, "role": role}) if isinstance(player, Varying) else player

@@ -20,6 +20,7 @@ MAX_ACTIONS = 10_000
 MAX_PLAYERS = 10_000
 MAX_ROUNDS = 10_000_000
 _NEGLIGIBLE_BYTES = 2**24
+_HYPHENATED = re.compile(r"""('[^']*'|"[^"]*")|(?<![\w.])[A-Za-z_]\w*(?:-\w+)+""")  # The first part skips quotes.
 _CALL = re.compile(r"\s*([^(),]+?)\s*(\(.*\))?\s*", re.DOTALL)
 
 
@@ -70,7 +71,8 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
     """``name`` or ``name(keyword=value, ...)``. Values are Python literals or bare words; nothing is run."""
     try:
         if (match := _CALL.fullmatch(text)) is not None:
-            call = ast.parse(f"call{match[2] or '()'}", mode="eval").body
+            settings = _HYPHENATED.sub(lambda found: found[1] or repr(found[0]), match[2] or "()")
+            call = ast.parse(f"call{settings}", mode="eval").body
             if isinstance(call, ast.Call) and isinstance(call.func, ast.Name) and not call.args:
                 return match[1], {str(each.arg): _value(each.value) for each in call.keywords}
     except (SyntaxError, ValueError, TypeError):
@@ -79,12 +81,11 @@ def parse_call(text: str) -> tuple[str, dict[str, Any]]:
 
 
 def _value(node: ast.expr) -> Any:
-    word = ast.unparse(node).replace(" - ", "-")
-    return (
-        word
-        if not isinstance(node, ast.Constant) and re.fullmatch(r"[A-Za-z_][\w-]*", word)
-        else ast.literal_eval(node)
-    )
+    if isinstance(node, ast.List):
+        return [_value(each) for each in node.elts]
+    if isinstance(node, ast.Dict) and None not in node.keys:
+        return {_value(key): _value(each) for key, each in zip(node.keys, node.values, strict=True) if key}
+    return node.id if isinstance(node, ast.Name) else ast.literal_eval(node)
 
 
 def whole_number(name: str, given: object, low: int, high: float = math.inf) -> int:

@@ -114,7 +114,7 @@ def test_one_score_alone_is_what_it_is_among_all(table, board, score, tmp_path):
 
 
 def test_the_default_learners_follow_what_the_data_allow(monkeypatch):
-    monkeypatch.setattr("evaluation.comparison.benchmark._DEFAULT_RULES", ("random",))
+    monkeypatch.setattr("evaluation.comparison.entrants._DEFAULT_RULES", ("random",))
     data, other = (evaluation.simulate_choices(game(rounds=4), "inertia", 2) for game in (lie.chicken, lie.serial_cost))
 
     def entrants(data, **options):

@@ -11,7 +11,7 @@ from scipy import optimize, stats
 import limited_info_envs as lie
 from baseline_learners import Inertia, ModifiedEWA, Reinforcement, parameter
 from evaluation import fit, read_choices, simulate_choices
-from evaluation.fitting.refits import samples_of
+from evaluation.fitting.jackknife import samples_of
 
 CASES = Path(__file__).with_name("cases")
 

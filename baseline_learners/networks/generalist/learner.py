@@ -55,6 +55,7 @@ class Generalist(Learner):
 
     source = "this library"
     reads = "full"
+    one_estimate = True
     most_lanes = 2000
 
     adapt: bool = option(True, False)

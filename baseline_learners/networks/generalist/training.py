@@ -12,7 +12,6 @@ from baseline_learners.networks.generalist.features import OF_ACTION, OF_SITUATI
 from baseline_learners.networks.generalist.memory import Memory
 from baseline_learners.networks.generalist.network import FIRST, SIZE, backward, random_weights
 from baseline_learners.networks.generalist.terms import SeatedNetwork, Terms, inputs_of, term_count, term_shapes
-from baseline_learners.networks.inputs import feedback_at
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask
 from limited_info_envs.core.feedback import Seat
 
@@ -48,7 +47,7 @@ class Examples(NamedTuple):
             )
             skipped = np.flatnonzero(~batch.seen[step])
             before = [each[..., skipped] for each in memory]
-            memory.take_in(feedback_at(batch, step), seat)
+            memory.take_in(batch.feedback(step), seat)
             for array, old in zip(memory, before, strict=True):
                 array[..., skipped] = old
         return cls.joined(found)

@@ -21,7 +21,13 @@ MACHINES = {
 }
 """The well-known machines by name. Action 0 cooperates and action 1 defects."""
 _NAMES = {machine: name for name, machine in MACHINES.items()}
-_ALIASES = {"grudger": "grim-trigger", "pavlov": "win-stay-lose-shift"}
+_ALIASES = {
+    **dict.fromkeys(["grudger", "grim"], "grim-trigger"),
+    **dict.fromkeys(["pavlov", "wsls"], "win-stay-lose-shift"),
+    "tft": "tit-for-tat",
+    "always-defect": "defector",
+    "always-cooperate": "cooperator",
+}
 
 MachineLike = Machine | str
 
@@ -32,8 +38,8 @@ def make_machine(machine: MachineLike) -> Machine:
     Parameters
     ----------
     machine
-        A name in `MACHINES`, in any case, or one of the aliases ``"grudger"`` and ``"pavlov"``. A `Machine` is returned
-        as it is.
+        A name in `MACHINES`, in any case, or one of the aliases ``"grudger"``, ``"grim"``, ``"pavlov"``, ``"wsls"``,
+        ``"tft"``, ``"always-defect"`` and ``"always-cooperate"``. A `Machine` is returned as it is.
 
     Returns
     -------
@@ -50,9 +56,13 @@ def make_machine(machine: MachineLike) -> Machine:
         return machine
     if not isinstance(machine, str):
         raise InputError(f"expected a Machine or a name such as 'tit-for-tat'; got {machine!r}")
-    spelled = "-".join(machine.lower().replace("_", " ").split())
-    spelled = _ALIASES.get(spelled, spelled)
-    return MACHINES[one_of("the machine", spelled if spelled in MACHINES else machine, MACHINES)]
+    name = spelled(machine)
+    return MACHINES[one_of("the machine", name if name in MACHINES else machine, MACHINES)]
+
+
+def spelled(name: str) -> str:
+    plain = "-".join(name.lower().replace("_", " ").split())
+    return _ALIASES.get(plain, plain)
 
 
 def name_of(machine: Machine) -> str:

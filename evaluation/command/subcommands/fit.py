@@ -1,7 +1,5 @@
 """``limited-info fit``."""
 
-import sys
-from json import dumps
 from typing import Annotated, Any
 
 from typer import Option
@@ -10,8 +8,6 @@ import evaluation
 from evaluation.command import options
 from evaluation.command.long_jobs import long_job
 from evaluation.command.source import Source, reads_data
-
-_FILES = ("estimates.csv", "estimates.tex", "fit.json")
 
 
 @reads_data
@@ -23,7 +19,11 @@ def fit(
     score: Annotated[
         str | None, Option(help="log_loss (maximum likelihood), step_msd or path_msd.", show_default="log_loss")
     ] = None,
-    by: Annotated[str, Option(help="pooled, role or person.")] = "pooled",
+    by: Annotated[str, Option(help="pooled, role, person or hierarchical.")] = "pooled",
+    vary: Annotated[
+        list[str] | None,
+        Option(metavar="PAIRS", help="What parameters depend on, such as 'precision=treatment,discount=age'."),
+    ] = None,
     grid: Annotated[
         str | None,
         Option(
@@ -41,33 +41,18 @@ def fit(
     json: options.Json = False,
 ) -> None:
     """Estimate one learner's parameters on all of the data, with standard errors."""
-    from evaluation.command.arguments import load_data, parse_learners, show_what_was_read
-    from evaluation.results import files, folder, latex, stored, tables, text
-    from limited_info_envs import InputError
+    from evaluation.command.arguments import load_data, one_learner, parse_vary, show_what_was_read
+    from evaluation.command.fits import FILE_NAMES, show_fit
+    from evaluation.results import folder
     from limited_info_envs.core.checks import parse_call
 
-    if len(models := parse_learners(learner)) != 1:
-        raise InputError(f"--learner takes one learner, and benchmark compares several; got {learner!r}")
-    dataset = load_data(source)
+    (name, model), dataset = one_learner(learner), load_data(source)
     if out is not None:
-        folder.check_writable(out, _FILES)
+        folder.check_writable(out, FILE_NAMES)
     asked: dict[str, Any] = {"score": score, "by": by, "intervals": intervals, "bootstrap": bootstrap}
-    asked["more_feedback"] = more_feedback
+    asked |= {"more_feedback": more_feedback, "vary": parse_vary(vary or ())}
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
     show_what_was_read(dataset, json)
     with long_job(scheduler):
-        found = evaluation.fit(dataset, models[0][1], seed=seed, **asked, workers=workers, progress=True)
-    document = dumps({"data": dataset.name, "learner": models[0][0], "seed": seed, **stored.fit_record(found)})
-    if json:
-        print(document)
-    else:
-        title = text.heading(f"{models[0][0]} on {dataset.name}: {dataset.describe()}")
-        text.print_parts([title, *text.fit_parts(found)])
-    if out is not None:
-        contents = (
-            files.as_csv(found.estimates),
-            latex.as_latex(tables.fit_estimates(found)).encode(),
-            document.encode(),
-        )
-        folder.write_files(out, dict(zip(_FILES, contents, strict=True)))
-        print(f"\nWrote {', '.join(_FILES)} to {out}", file=sys.stderr)
+        found = evaluation.fit(dataset, model, seed=seed, **asked, workers=workers, progress=True)
+    show_fit(found, dataset, {"learner": name, "seed": seed}, json, out)

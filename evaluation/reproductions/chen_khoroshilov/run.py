@@ -13,9 +13,9 @@ from evaluation.reproductions.chen_khoroshilov.results import results
 from evaluation.reproductions.chen_khoroshilov.settings import AS_PUBLISHED, Settings
 from evaluation.reproductions.chen_khoroshilov.study import MAIN_MODELS, published
 from evaluation.reproductions.chen_khoroshilov.subjects import read_subjects, simulated_choices
+from evaluation.results.figures import rendered
 from evaluation.results.files import as_csv
 from evaluation.results.folder import write_files
-from evaluation.results.plot import rendered
 from limited_info_envs.core.checks import one_of
 
 _NUMERALS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"]

@@ -1,0 +1,56 @@
+"""People whose every parameter has a mean and a spread of its own."""
+
+from typing import Any
+
+from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.parameters import Parameter, Range, Scale, option
+from baseline_learners.populations.people import TYPE_COUNTS, People
+from baseline_learners.populations.population import Spread
+from limited_info_envs.core.checks import MAX_PAYOFF
+
+
+class Hierarchy(People):
+    """People follow ``learner``, and each draws every parameter from a distribution with its own centre and spread.
+
+    This is the model behind ``fit(..., by="hierarchical")``. It forecasts and plays as `IndividualDifferences` does.
+
+    Each parameter ``name`` that the learner was not given, and that fitting could search for, gains a ``name_spread``.
+    That is its standard deviation between people, or that of its logarithm if it is searched in equal ratios. ``name``
+    itself is the median. A value beyond the parameter's limits counts as the limit.
+
+    Parameters
+    ----------
+    learner : Learner or str
+        The rule that everybody follows. Parameters that it was given are the same for everybody.
+    types : int, default 64
+        The number of equally common types that stand for the population: a power of two from 8 to 1,024.
+
+    Examples
+    --------
+    >>> from baseline_learners import Hierarchy
+    >>> Hierarchy("inertia", stay=0.7, stay_spread=0.1)
+    Hierarchy(stay=0.7, types=64, stay_spread=0.1)
+    """
+
+    one_estimate = True
+
+    types: int = option(64, *(count for count in TYPE_COUNTS if count != 64))
+
+    def __init__(self, learner: LearnerLike = "reinforcement", **given: Any) -> None:
+        inner = make_learner(learner)
+        searched = [name for name, each in inner.declared.items() if each.by_lane and each.search is not None]
+        self.varying = tuple(name for name in searched if name not in inner.given)
+        self.wrap(inner, "hierarchical", {spread_of(name): Parameter(0.0, 0, MAX_PAYOFF) for name in self.varying})
+        self._set(given)
+
+    def search_ranges(self, scale: Scale) -> dict[str, Range]:
+        """The ranges of the medians that were not given."""
+        return self.centre.search_ranges(scale)
+
+    def _spreads(self, scale: Scale) -> dict[str, Spread]:
+        spans = {name: self.declared[name].search_range(scale) for name in self.varying}
+        return {name: Spread(getattr(self, spread_of(name)), span.log) for name, span in spans.items() if span}
+
+
+def spread_of(name: str) -> str:
+    return f"{name}_spread"

@@ -1,0 +1,155 @@
+"""A rule whose parameters depend on the treatment, the role or a covariate."""
+
+import copy
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.parameters import Parameter, Range, Scale
+from baseline_learners.populations.population import moved, width
+from baseline_learners.populations.wrapper import Wrapper
+from limited_info_envs.core.checks import MAX_PAYOFF, InputError, listed
+from limited_info_envs.core.compiled import Floats
+from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.streams import Streams
+
+Vary = Mapping[str, str | Sequence[str]]
+_ANY_SCALE = Scale(0, 1, 3, True)
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A numeric trait."""
+
+    mean: float
+    span: float
+
+
+Trait = Numbers | tuple[str, ...]
+"""Categories are listed with the baseline first."""
+
+
+class Effect(NamedTuple):
+    parameter: str
+    trait: str
+    level: str
+    """Empty for a numeric trait."""
+    log: bool
+    """Whether it moves the parameter's logarithm."""
+
+
+class Varying(Wrapper):
+    """People follow ``learner``, and some of its parameters depend on their treatment, their role or a covariate.
+
+    This is the model behind ``fit(..., vary=...)``. An effect is added to the parameter, or to its logarithm if it is
+    searched in equal ratios. The parameter itself is the value in the first category, and at the mean of a number. The
+    effects are further parameters, which are named when the model first meets data.
+
+    Parameters
+    ----------
+    learner : Learner or str
+        The rule that everybody follows.
+    vary : dict
+        For each parameter, ``"treatment"``, ``"role"``, the name of a covariate, or a list of these.
+
+    Examples
+    --------
+    >>> import evaluation, limited_info_envs as lie
+    >>> data = evaluation.simulate_choices(lie.chicken(rounds=100), ["inertia(stay=0.2)", "inertia(stay=0.8)"], 30)
+    >>> fitted = evaluation.fit(data, "inertia", vary={"stay": "role"}, workers=1).learner
+    >>> round(float(fitted.for_people({"role": 1}).stay), 1)
+    0.8
+    """
+
+    def __init__(self, learner: LearnerLike = "reinforcement", vary: Vary | None = None, **given: Any) -> None:
+        inner = make_learner(learner)
+        if not isinstance(vary, Mapping) or not vary:
+            raise InputError(
+                f"vary must say what parameters depend on, as in {{'precision': 'treatment'}}; got {vary!r}"
+            )
+        searched = [name for name, each in inner.declared.items() if each.by_lane and each.search is not None]
+        if wrong := [name for name in vary if name not in searched]:
+            raise InputError(
+                f"{listed(wrong)} cannot vary; the fitted parameters of {inner.name} are {listed(searched) or 'none'}"
+            )
+        self.vary = {
+            name: tuple(each) if isinstance(each, list | tuple) else (str(each),) for name, each in vary.items()
+        }
+        self.traits: dict[str, Trait] = {}
+        self.effects: dict[str, Effect] = {}
+        self.wrap(inner, "varying", {})
+        self._set(given)
+
+    def knowing(self, traits: Mapping[str, Trait]) -> Self:
+        """A copy with an effect of 0 for each category of these ``traits`` after the first, and for each number."""
+        known = copy.copy(self)
+        known.traits, known.effects, declared = dict(traits), {}, dict(self.declared)
+        for name, trait in ((name, trait) for name, several in self.vary.items() for trait in several):
+            kind, span = traits[trait], self.declared[name].search_range(_ANY_SCALE)
+            for level in ("",) if isinstance(kind, Numbers) else kind[1:]:
+                key = f"{name}:{trait}" + f"={level}" * bool(level)
+                reach = partial(_effect_range, self.declared[name], kind.span / 2 if isinstance(kind, Numbers) else 1)
+                known.effects[key] = Effect(name, trait, level, span is not None and span.log)
+                declared[key] = Parameter(0.0, -MAX_PAYOFF, MAX_PAYOFF, reach)
+        vars(known).update(dict.fromkeys(known.effects, 0.0), declared=declared)
+        return known
+
+    def for_people(self, traits: Mapping[str, Any]) -> Learner:
+        """The rule as some people follow it.
+
+        Parameters
+        ----------
+        traits
+            Their treatment, role or covariates, by name. Each is one value, or an array with one for each lane. A trait
+            that is left out has no effect.
+
+        Returns
+        -------
+        Learner
+            The wrapped learner, with those people's parameters.
+        """
+        learner, shifts = self.centre.assuming(self.assumed_range), dict[tuple[str, bool], Any]()
+        for key, (name, trait, level, log) in self.effects.items():
+            if trait in traits:
+                kind, value = self.traits[trait], np.asarray(traits[trait])
+                dose = value - kind.mean if isinstance(kind, Numbers) else value.astype(str) == level
+                shifts[name, log] = shifts.get((name, log), 0) + dose * getattr(self, key)
+        for (name, log), shift in shifts.items():
+            learner = learner.replace(**{name: moved(getattr(self, name), shift, log, self.declared[name])})
+        return learner
+
+    def search_ranges(self, scale: Scale) -> dict[str, Range]:
+        """Where fitting looks for the parameters and their effects."""
+        effects = {key: span for key, span in super().search_ranges(scale).items() if key in self.effects}
+        return self.centre.search_ranges(scale) | effects
+
+    def objection(self, seat: Seat) -> str | None:
+        """That of the wrapped learner."""
+        return self.centre.objection(seat)
+
+    def start(self, seat: Seat, streams: Streams) -> Any:
+        """The wrapped learner at the baseline, started. To play as other people, start what `for_people` returns."""
+        return self.for_people({}).start(seat, streams)
+
+    def reset(self) -> None:
+        """Never called, since it is the wrapped learner that plays."""
+        raise NotImplementedError
+
+    def probabilities(self) -> Floats:
+        """Never called."""
+        raise NotImplementedError
+
+    def update(self, feedback: Feedback) -> None:
+        """Never called."""
+        raise NotImplementedError
+
+
+def _effect_range(parameter: Parameter, dose: float, scale: Scale) -> Range | None:
+    """Wide enough to carry the parameter from any point of its range to any other."""
+    span = parameter.search_range(scale)
+    return span and Range(-width(span) / dose, width(span) / dose)

@@ -1,0 +1,57 @@
+"""What learners that are built around one other learner have in common."""
+
+import copy
+from collections.abc import Mapping
+from typing import Self
+
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.parameters import Parameter
+from limited_info_envs.core.checks import InputError, listed
+from limited_info_envs.games.design import Design
+
+_INHERITED = ("source", "needs", "reads", "blind", "adapts", "expensive", "most_lanes", "notes")
+
+
+class Wrapper(Learner):
+    """It has the parameters of its ``learner``, and more."""
+
+    learner: Learner
+
+    def wrap(self, inner: Learner, prefix: str, more: Mapping[str, Parameter]) -> None:
+        """Call this from the constructor, and then set what was given."""
+        own = {**type(self).declared, **more}
+        if taken := [name for name in own if name in inner.declared]:
+            raise InputError(f"{inner.name} already has {listed(taken)}, so {type(self).__name__} cannot add that")
+        still_open = [name for name, each in inner.declared.items() if not each.options and name not in inner.given]
+        if type(inner).fit_to is not Learner.fit_to and still_open:
+            raise InputError(f"{inner.name} estimates itself; fit it first, or give it {listed(still_open)}")
+        vars(self).update(name=f"{prefix}-{inner.name}", declared={**inner.declared, **own})
+        Learner.__init__(self)
+        self._adopt(inner)
+
+    @property
+    def centre(self) -> Learner:
+        """The wrapped learner, with this one's values of its parameters."""
+        centre = copy.copy(self.learner)
+        vars(centre).update({name: getattr(self, name) for name in centre.declared})
+        centre.given = self.given.intersection(centre.declared)
+        return centre
+
+    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
+        """With the wrapped learner prepared for the game."""
+        centre = self.centre
+        return self if (prepared := centre.prepared_for(design, progress)) is centre else self._around(prepared)
+
+    def unaware_of(self, data_set: str) -> Self:
+        """With a wrapped learner that has learned nothing from this public data set."""
+        centre = self.centre
+        return self if (unaware := centre.unaware_of(data_set)) is centre else self._around(unaware)
+
+    def _around(self, centre: Learner) -> Self:
+        changed = copy.copy(self)
+        changed._adopt(centre)
+        return changed
+
+    def _adopt(self, inner: Learner) -> None:
+        facts = {fact: getattr(inner, fact) for fact in _INHERITED}
+        vars(self).update(facts | inner.parameters, learner=inner, given=self.given | inner.given)

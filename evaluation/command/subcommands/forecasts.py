@@ -1,0 +1,47 @@
+"""``limited-info forecasts``."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+import evaluation
+from evaluation.command import options
+from evaluation.command.long_jobs import long_job
+from evaluation.command.source import Source, reads_data
+
+_FILES = ("forecasts.csv", "checks.csv", "checks.png", "checks.pdf")
+
+
+@reads_data
+def forecasts(
+    source: Source,
+    learner: Annotated[
+        str, Option(help="Parameters that you leave out are first fitted to all of the data.")
+    ] = "reinforcement",
+    state: Annotated[bool, Option("--state", help="Add the learner's state, such as its attractions.")] = False,
+    more_feedback: options.MoreFeedback = False,
+    out: Annotated[Path, Option(metavar="DIR", help="Write the results into this folder.")] = Path("forecasts"),
+    seed: options.Seed = 0,
+    workers: options.Workers = None,
+) -> None:
+    """Write a fitted learner's forecast of every decision, and checks of its own play against people's."""
+    from evaluation.command.arguments import load_data, one_learner, show_what_was_read
+    from evaluation.results import figures, files, folder
+
+    (name, model), dataset = one_learner(learner), load_data(source)
+    folder.check_writable(out, _FILES)
+    show_what_was_read(dataset, False)
+    with long_job(None):
+        fitted = evaluation.fit(
+            dataset, model, "log_loss", seed, intervals=False, more_feedback=more_feedback, workers=workers
+        ).learner
+        table = evaluation.forecasts(dataset, fitted, seed, state=state, more_feedback=more_feedback)
+        checks = evaluation.predictive_checks(
+            dataset, {name: fitted}, seed, more_feedback=more_feedback, workers=workers
+        )
+    figure = figures.gathered(figures.check_panels(checks, checks, None))
+    contents = files.as_csv(table), files.as_csv(checks), *(figures.rendered(figure, kind) for kind in ("png", "pdf"))
+    folder.write_files(out, dict(zip(_FILES, contents, strict=True)))
+    print(f"Wrote {', '.join(_FILES)} to {out}", file=sys.stderr)

@@ -1,0 +1,61 @@
+"""Who takes part in a comparison, and under which names."""
+
+from collections.abc import Mapping, Sequence
+
+from baseline_learners import Learner
+from baseline_learners.core.names import LearnerLike, as_list, make_learner
+from evaluation.comparison.splits import Plan
+from evaluation.data.dataset import Dataset
+from evaluation.scores.admission import Entrant, admit
+from limited_info_envs.core.checks import ConformanceError, InputError
+
+Learners = LearnerLike | Sequence[LearnerLike] | Mapping[str, LearnerLike]
+
+_DEFAULT_RULES = ("reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random")
+
+
+def default_learners(plan: Plan) -> list[str]:
+    sides = [side.data for fold in plan.folds for side in (fold.calibration, fold.validation) if side]
+    if any(data.frequencies is not None for data in sides):
+        return [*_DEFAULT_RULES]
+    # A table of counts says nothing about another game.
+    games = {(data.study, frozenset((seat.actions, seat.payoff_range) for seat in data.all_seats())) for data in sides}
+    return [*_DEFAULT_RULES, "generalist", *["count-table"] * (len(games) == 1)]
+
+
+def named_learners(learners: Learners) -> dict[str, Learner]:
+    if isinstance(learners, Mapping):
+        named = {str(name): make_learner(learner) for name, learner in learners.items()}
+    else:
+        listed = as_list(learners)
+        models = [make_learner(learner) for learner in listed]
+        names = [
+            given.strip() if isinstance(given, str) else model.name for given, model in zip(listed, models, strict=True)
+        ]
+        names = [name if names.count(name) == 1 else model.label for name, model in zip(names, models, strict=True)]
+        if repeated := [name for name in names if names.count(name) > 1]:
+            raise InputError(f"the learner {repeated[0]} is listed twice")
+        named = dict(zip(names, models, strict=True))
+    if not named:
+        raise InputError(f"name at least one learner, such as {_DEFAULT_RULES[0]!r}")
+    return named
+
+
+def admit_all(
+    models: Mapping[str, Learner], source: Dataset, data: Dataset, more_feedback: bool, progress: bool
+) -> tuple[dict[str, tuple[Entrant, Entrant]], dict[str, str]]:
+    """Each learner as it is calibrated and as it is validated, and the reasons of those who cannot take part."""
+    entrants, left_out = {}, {}
+    for name, model in models.items():
+        model.check_lanes(1)
+        try:
+            scored = admit(model, data, more_feedback, progress)
+            fitted = scored if source is data else admit(scored.learner, source, more_feedback, progress, scored=False)
+            entrants[name] = fitted, scored
+        except ConformanceError:
+            raise
+        except InputError as error:
+            left_out[name] = str(error)
+    if not entrants:
+        raise InputError(f"no learner can be scored on {data.name}: {'. '.join(dict.fromkeys(left_out.values()))}")
+    return entrants, left_out
