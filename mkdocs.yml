@@ -26,6 +26,7 @@ nav:
   - Tutorials:
       - tutorials/train-an-agent.md
       - tutorials/score-your-data.md
+      - tutorials/write-a-results-section.md
   - Environments:
       - environments/index.md
       - environments/protocol.md
@@ -99,10 +100,14 @@ nav:
       - validation.md
       - differences.md
       - outcomes.md
+      - predictive-checks.md
       - reports.md
       - similarity-windows.md
   - Estimation:
       - fitting.md
+      - mixtures.md
+      - hierarchies.md
+      - effects.md
       - intervals.md
       - search.md
       - recovery.md

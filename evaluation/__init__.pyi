@@ -8,6 +8,7 @@ from .data.dataset import Dataset as Dataset
 from .data.files.choices import read_choices as read_choices
 from .data.studies.catalog import DATASETS as DATASETS
 from .data.studies.catalog import load_dataset as load_dataset
+from .data.studies.catalog import study_files as study_files
 from .fitting.fit import fit as fit
 from .fitting.fit import score as score
 from .fitting.types import choose_types as choose_types

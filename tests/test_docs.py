@@ -21,7 +21,7 @@ EXAMPLES = {
 @pytest.mark.filterwarnings("ignore:.*Overriding environment")  # Two pages may register the same game.
 @pytest.mark.parametrize("page", EXAMPLES)
 def test_examples_run(page, study, tmp_path, monkeypatch):
-    for name in re.findall(r'load_dataset\("(\w+)"', EXAMPLES[page]):
+    for name in re.findall(r'(?:load_dataset|study_files)\("(\w+)"', EXAMPLES[page]):
         study(name)
     monkeypatch.chdir(tmp_path)
     (tmp_path / "example.py").write_text(EXAMPLES[page])

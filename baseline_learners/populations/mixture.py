@@ -10,6 +10,7 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Parameter, Range, Scale, error_parameter
 from baseline_learners.populations.posterior import Posterior
+from baseline_learners.populations.wrapper import require_fitted
 from baseline_learners.strategies.fixed import FixedMachine
 from baseline_learners.strategies.machines.machine import Machine
 from baseline_learners.strategies.machines.named import name_of
@@ -172,8 +173,7 @@ def _labelled(types: Types) -> dict[str, Learner]:
     members = [machine_type(each) or make_learner(each) for each in given]  # type: ignore[arg-type]
     names = [str(each) for each in types] if isinstance(types, Mapping) else list(map(_name, given, members))
     for name, member in zip(names, members, strict=True):
-        if type(member).fit_to is not Learner.fit_to and not member.given:
-            raise InputError(f"the type {name} estimates itself; fit it first, and list the fitted learner")
+        require_fitted(member, f"the type {name}")
     kinds = [repr(each) for each in members if isinstance(each, FixedMachine)]
     if repeated := [name for name, each in zip(names, members, strict=True) if kinds.count(repr(each)) > 1]:
         raise InputError(f"the machine {repeated[0]} is listed twice, and no data could tell the two apart")

@@ -4,6 +4,8 @@ import copy
 from collections.abc import Mapping
 from typing import Self
 
+import numpy as np
+
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Parameter
 from limited_info_envs.core.checks import InputError, listed
@@ -22,9 +24,7 @@ class Wrapper(Learner):
         own = {**type(self).declared, **more}
         if taken := [name for name in own if name in inner.declared]:
             raise InputError(f"{inner.name} already has {listed(taken)}, so {type(self).__name__} cannot add that")
-        still_open = [name for name, each in inner.declared.items() if not each.options and name not in inner.given]
-        if type(inner).fit_to is not Learner.fit_to and still_open:
-            raise InputError(f"{inner.name} estimates itself; fit it first, or give it {listed(still_open)}")
+        require_fitted(inner, inner.name)
         vars(self).update(name=f"{prefix}-{inner.name}", declared={**inner.declared, **own})
         Learner.__init__(self)
         self._adopt(inner)
@@ -55,3 +55,12 @@ class Wrapper(Learner):
     def _adopt(self, inner: Learner) -> None:
         facts = {fact: getattr(inner, fact) for fact in _INHERITED}
         vars(self).update(facts | inner.parameters, learner=inner, given=self.given | inner.given)
+
+
+def require_fitted(learner: Learner, name: str) -> None:
+    """A learner that estimates itself cannot do so inside another model."""
+    if type(learner).fit_to is Learner.fit_to or learner.parameters.get("adapt") is False:
+        return
+    estimated = [key for key, each in learner.declared.items() if each.by_lane or isinstance(each.default, np.ndarray)]
+    if still_open := [key for key in estimated if key not in learner.given]:
+        raise InputError(f"{name} estimates itself; fit it first, or give it {listed(still_open)}")

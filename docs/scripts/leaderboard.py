@@ -52,9 +52,10 @@ class Column:
         best, rival = scores.index[0], next(name for name in scores.index if not name.startswith("generalist"))
         others = pairs[pairs["better"] == best]
         unbeaten = [best, *others["worse"][evaluation.holm(others["p"]) > SIGNIFICANCE]]
-        tested = units >= FEWEST_TESTED and "random" not in unbeaten
+        tested = units >= FEWEST_TESTED and scores[unbeaten].max() < scores["random"]
         lead = pairs[pairs[["better", "worse"]].isin(["generalist", rival]).all(axis=1)].squeeze()
         collapsed = [name for name in found.at_chance if name != "random" and not name.endswith("as trained")]
+        collapsed *= found.ranked_by == "step_msd"  # Many rules have the path of chance by symmetry.
         return cls(
             units,
             scores,

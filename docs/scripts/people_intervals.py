@@ -38,7 +38,9 @@ def traits(random, sessions, between):
 
 def covered(estimates, truth):
     rows = estimates.set_index("parameter").loc[list(truth)]
-    return {name: float(rows.loc[name, "low"] <= value <= rows.loc[name, "high"]) for name, value in truth.items()}
+    given, true = rows["low"].notna(), pd.Series(truth)
+    found = ((rows["low"] <= true) & (true <= rows["high"])).astype(float).where(given).to_dict()
+    return found | {"some interval is missing": float(not given.all())}
 
 
 def mixtures(sessions, differ, seed):

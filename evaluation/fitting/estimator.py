@@ -10,9 +10,9 @@ from baseline_learners import Batch, Hierarchy, Learner, Mixture, Varying
 from baseline_learners.core.parameters import Scale
 from evaluation.fitting.effects import with_effects
 from evaluation.fitting.estimates import Estimated, settled
-from evaluation.fitting.hierarchies import estimate_hierarchy
+from evaluation.fitting.hierarchy.estimate import estimate_hierarchy
 from evaluation.fitting.identification import identification
-from evaluation.fitting.mixtures import estimate_mixture
+from evaluation.fitting.mixture.estimate import estimate_mixture
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.profiles import clustering_of, profile_intervals
 from evaluation.fitting.search import search

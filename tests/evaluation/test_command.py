@@ -22,9 +22,9 @@ def test_the_readme_shows_the_chicken_leaderboard(command, study, tmp_path):
     result = command("benchmark", "chicken", "--treatment", "own", "--out", "results")
     assert "no difference is significant" in result.stdout
     assert (tmp_path / "results/paths.png").read_bytes().startswith(b"\x89PNG")
-    for name in ("reinforcement", "modified-ewa", "payoff-assessment", "inertia"):
+    for name in ("generalist", "count-table", "reinforcement", "modified-ewa", "payoff-assessment", "inertia"):
         printed, shown = (
-            next(line for line in text.splitlines() if line.startswith(name)).split()[1::2]
+            next(line for line in text.splitlines() if line.startswith(name) and "±" in line).split()[1::2]
             for text in (result.stdout, README)
         )
         assert list(map(float, printed)) == pytest.approx(list(map(float, shown)), abs=0.003)

@@ -208,7 +208,7 @@ def test_no_route_scores_a_study_with_weights_that_saw_it(monkeypatch):
     )
     options = {"scores": ["log_loss"], "workers": 1}
     evaluation.score(chicken.select("all"), "generalist")
-    evaluation.score(chicken, IndividualDifferences(Generalist(adapt=False, weights=(), seats=()), types=8))
+    evaluation.score(chicken, IndividualDifferences(Generalist(adapt=False), types=8))
     evaluation.fit(chicken, "generalist", workers=1)
     evaluation.benchmark(chicken, ["generalist"], calibration=other, **options)
     board = evaluation.benchmark(chicken, ["generalist"], folds=2, workers=1)

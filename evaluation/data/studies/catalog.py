@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 
 from evaluation.data.dataset import Dataset
 from evaluation.data.studies import (
@@ -116,6 +117,29 @@ def load_dataset(name: str, treatment: str | None = None) -> Dataset:
     """
     data = DATASETS[one_of("the data set", dataset_name(name), DATASETS)].load()
     return data if treatment is None else data.select(treatment)
+
+
+def study_files(name: str) -> list[Path]:
+    """The files of a public study as its authors published them. They are downloaded if need be.
+
+    Parameters
+    ----------
+    name
+        One of the names in `DATASETS`.
+
+    Returns
+    -------
+    list of Path
+        Where the files are. The list is empty for a study that is built in.
+
+    Examples
+    --------
+    >>> import evaluation
+    >>> evaluation.study_files("selten_chmura")
+    []
+    """
+    study = one_of("the data set", dataset_name(name), DATASETS)
+    return download.fetch(study) if download.manifest(study) else []
 
 
 def study_rows() -> list[dict[str, str]]:

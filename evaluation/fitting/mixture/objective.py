@@ -8,8 +8,8 @@ import numpy as np
 
 from baseline_learners import Learner, Mixture
 from baseline_learners.strategies import FixedMachine
+from evaluation.fitting.mixture.shares import NOT_HELD, best_shares
 from evaluation.fitting.objective import RULED_OUT, Local, Objective
-from evaluation.fitting.shares import NOT_HELD, best_shares
 from evaluation.scores.score import Accuracy, Roster, Score
 from limited_info_envs.core.compiled import Doubles, Indices
 

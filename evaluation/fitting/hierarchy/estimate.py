@@ -1,18 +1,20 @@
 """Estimating a hierarchy: the population's medians and spreads, and each person's parameters."""
 
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from baseline_learners import Hierarchy, Learner
 from baseline_learners.populations.hierarchy import spread_of
 from baseline_learners.populations.population import moved, width
 from evaluation.fitting.estimates import Estimated, settled
+from evaluation.fitting.hierarchy.chains import Chains
+from evaluation.fitting.hierarchy.posterior import TAILS, Posterior
+from evaluation.fitting.hierarchy.quadrature import by_quadrature
 from evaluation.fitting.objective import RULED_OUT, Objective, Values
-from evaluation.fitting.sampler import Draws, Sampler
 from evaluation.fitting.search import search
-from evaluation.results.statistics import SIGNIFICANCE, student
+from evaluation.results.statistics import student
 from evaluation.scores.catalog import likelihood_of
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed
@@ -23,7 +25,7 @@ _CHAINS, _DECISIONS_A_PASS = (8, 32), 100_000
 _UNSETTLED = 0.1
 _UNINFORMED = 0.27
 """A median whose posterior is this wide has kept its prior, which is uniform with a standard deviation of 0.29."""
-_TAILS = [SIGNIFICANCE / 2, 1 - SIGNIFICANCE / 2]
+_BEYOND = 0.5
 
 
 def estimate_hierarchy(given: Objective, hierarchy: Hierarchy, seed: int, intervals: bool) -> Estimated:
@@ -55,12 +57,26 @@ def estimate_hierarchy(given: Objective, hierarchy: Hierarchy, seed: int, interv
         total: Doubles = each.local(positions.clip(0, 1), everybody).curvature.sum(axis=0)
         return total
 
-    start = each.position(pooled.values_of_one(search(pooled, seed).position[0]))
-    chains = int(np.clip(_DECISIONS_A_PASS // whole.size, *_CHAINS))
-    draws = Sampler(losses, information, start, (chains, count), np.random.default_rng(seed)).run()
-    found = _summary(each, draws, roster.unit, intervals)
-    found["people"] = {"row": roster.row, "parameter": np.array(names), **_people(each, draws)}
+    bounds, random = _bounds(each), np.random.default_rng(seed)
+    with threadpool_limits(1):  # BLAS's sums may depend on its threads.
+        if (posterior := by_quadrature(losses, bounds, count, random)) is None:
+            start = each.position(pooled.values_of_one(search(pooled, seed).position[0]))
+            chains = int(np.clip(_DECISIONS_A_PASS // whole.size, *_CHAINS))
+            posterior = Chains(losses, information, start, (chains, count), random).run(bounds)
+    found = _summary(each, posterior, roster.unit, intervals)
+    own = {key: np.array(_values(each, at)) for key, at in zip(("value", "low", "high"), posterior.people, strict=True)}
+    found["people"] = {"row": roster.row, "parameter": np.array(names), **own}
     return found
+
+
+def _bounds(objective: Objective) -> Doubles:
+    """(2, slot): the positions between which people are told apart. Those are the limits, if they are near."""
+    found = []
+    for (_, name), span in objective.ranges.items():
+        limits = np.array([objective.learner.declared[name].low, objective.learner.declared[name].high], float)
+        moves = np.log(limits.clip(1e-300) / span.low) if span.log else limits - span.low
+        found.append((moves / width(span)).clip(-_BEYOND, 1 + _BEYOND))
+    return np.transpose(found)
 
 
 def _centre(hierarchy: Learner) -> Learner:
@@ -76,18 +92,12 @@ def _values(objective: Objective, positions: Doubles) -> list[Doubles]:
     ]
 
 
-def _people(objective: Objective, draws: Draws) -> dict[str, Any]:
-    """Each (slot, person)."""
-    places = draws.people.mean(axis=0), *np.quantile(draws.people, _TAILS, axis=0)
-    return {key: np.array(_values(objective, each)) for key, each in zip(("value", "low", "high"), places, strict=True)}
-
-
-def _summary(objective: Objective, draws: Draws, units: Indices, intervals: bool) -> Estimated:
-    both, slots = np.hstack([draws.centre, draws.spread]), len(objective.ranges)
-    mean, deviation, (low, high) = both.mean(axis=0), both.std(axis=0), np.quantile(both, _TAILS, axis=0)
+def _summary(objective: Objective, posterior: Posterior, units: Indices, intervals: bool) -> Estimated:
+    both, slots = posterior.population, len(objective.ranges)
+    mean, deviation, (low, high) = both.mean(axis=0), both.std(axis=0), np.quantile(both, TAILS, axis=0)
     inflation = np.ones(2 * slots)
     if (count := units.max() + 1) > 1:
-        clustered = _clustered_error(draws, units)
+        clustered = _clustered_error(posterior, units)
         low, high = (
             np.minimum(low, mean - student(count) * clustered),
             np.maximum(high, mean + student(count) * clustered),
@@ -106,7 +116,7 @@ def _summary(objective: Objective, draws: Draws, units: Indices, intervals: bool
     identified = np.tile(deviation[:slots] < _UNINFORMED, 2)
     unsettled = (
         "The Markov chains of the hierarchy did not settle: an estimate may be off by "
-        f"{draws.error:.1f} of its standard error or more. Give the rule values for some of its parameters."
+        f"{posterior.error:.1f} of its standard error or more. Give the rule values for some of its parameters."
     )
     return Estimated(
         values=values,
@@ -116,16 +126,13 @@ def _summary(objective: Objective, draws: Draws, units: Indices, intervals: bool
         starts=0,
         reached=0,
         smooth=True,
-        notes=[unsettled] * (draws.error > _UNSETTLED),
+        notes=[unsettled] * (posterior.error > _UNSETTLED),
     )
 
 
-def _clustered_error(draws: Draws, units: Indices) -> Doubles:
-    """From how far each unit's people pull the population, which is their slope times the posterior's covariance."""
-    variance, centre = (draws.spread**2).mean(axis=0), draws.centre.mean(axis=0)
-    apart = draws.people - centre
-    slopes = np.hstack([apart.mean(axis=0) / variance, (apart**2).mean(axis=0) / variance**1.5])
-    by_unit = np.zeros((units.max() + 1, slopes.shape[1]))
-    np.add.at(by_unit, units, (slopes - slopes.mean(axis=0)) @ np.cov(np.hstack([draws.centre, draws.spread]).T))
+def _clustered_error(posterior: Posterior, units: Indices) -> Doubles:
+    """From how far each unit's people pull the population."""
+    by_unit = np.zeros((units.max() + 1, posterior.pulls.shape[1]))
+    np.add.at(by_unit, units, posterior.pulls - posterior.pulls.mean(axis=0))
     error: Doubles = np.sqrt((by_unit**2).sum(axis=0) * len(by_unit) / (len(by_unit) - 1))
     return error

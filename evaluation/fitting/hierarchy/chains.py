@@ -1,17 +1,12 @@
-"""Draws from the posterior of a hierarchy, by Markov chains that run side by side in lanes.
-
-Everything is a position in a parameter's range, from 0 to 1. People's positions are normal around the ``centre``, which
-is uniform in the range beforehand, with a ``spread`` that is half-normal.
-"""
+"""The posterior of a hierarchy with any number of parameters, by Markov chains that run side by side in lanes."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 
+from evaluation.fitting.hierarchy.posterior import SPREAD_PRIOR, TAILS, Losses, Posterior
 from limited_info_envs.core.compiled import Doubles
 
-SPREAD_PRIOR = 0.25
 _BLOCKS = (40, 60, 100, 200, 400, 800, 1600)
 _WARMING = 2
 _PRECISE = 0.06
@@ -19,26 +14,15 @@ _PRECISE = 0.06
 _KEPT, _FROM_POPULATION = 50, 0.35
 
 
-class Draws(NamedTuple):
-    centre: Doubles
-    """(draw, slot), like the spread."""
-    spread: Doubles
-    people: Doubles
-    """(draw, person, slot), of fewer draws."""
-    error: float
-    """The largest error of a posterior mean, as a share of its standard deviation."""
-
-
-class Sampler:
+class Chains:
     """Metropolis within Gibbs, for a ``shape`` of so many chains and people.
 
-    ``losses`` maps positions (chain, person, slot) to minus the log-likelihoods (chain, person). ``information`` maps
-    positions (person, slot) to the sum of Fisher's matrices, which only sets the size of steps.
+    ``information`` maps positions (person, slot) to the sum of Fisher's matrices, which only sets the size of steps.
     """
 
     def __init__(
         self,
-        losses: Callable[[Doubles], Doubles],
+        losses: Losses,
         information: Callable[[Doubles], Doubles],
         start: Doubles,
         shape: tuple[int, int],
@@ -51,7 +35,7 @@ class Sampler:
         self.people = random.normal(self.centre, self.spread, (chains, people, slots))
         self.loss, self._boldness = losses(self.people), 1.0
 
-    def run(self) -> Draws:
+    def run(self, bounds: Doubles) -> Posterior:
         """Blocks grow, and each tunes the moves for the next, until one is precise enough. Only that one is kept."""
         seen, spread = self.people, self.spread[:, 0]
         for number, length in enumerate(_BLOCKS):
@@ -71,14 +55,19 @@ class Sampler:
             error = float((halves.std(axis=0, ddof=1) / np.sqrt(len(halves)) / draws.std(axis=(0, 1))).max())
             if number >= _WARMING and error < _PRECISE:
                 break
-        return Draws(centre, spread, seen, error)
+        within, flat = seen.clip(*bounds), np.hstack([centre, spread])
+        people = np.array([within.mean(axis=0), *np.quantile(within, TAILS, axis=0)])
+        # A person's pull is the slope of their likelihood, by Fisher's identity, times the posterior's covariance.
+        variance, apart = (spread**2).mean(axis=0), seen - centre.mean(axis=0)
+        slopes = np.hstack([apart.mean(axis=0) / variance, (apart**2).mean(axis=0) / variance**1.5])
+        return Posterior(flat, people, slopes @ np.cov(flat.T), error)
 
     def _tune(self, seen: Doubles, spread: Doubles) -> None:
         """To people's positions (draw, person, slot) and the mean spread."""
         slots, means = len(spread), seen.mean(axis=0)
         standard = (seen - means) / spread
         covariance = np.einsum("dpi,dpj->pij", standard, standard) / len(standard)
-        self._person_steps = np.linalg.cholesky(covariance + 1e-4 * np.eye(slots)) * 2.4 / np.sqrt(slots)
+        self._person_steps = np.linalg.cholesky(covariance + 1e-4 * np.eye(slots)).mT.copy() * 2.4 / np.sqrt(slots)
         information = self._information(means) + np.eye(slots) / SPREAD_PRIOR**2
         self._centre_steps, self._spread_steps = (
             np.linalg.cholesky(np.linalg.inv(information)),
@@ -92,18 +81,21 @@ class Sampler:
         """Each either steps from where they are, or is drawn afresh from the population."""
         noise, chance = self._random.normal(size=self.people.shape), self._random.random((*self.loss.shape, 1))
         now, afresh = (self.people - self.centre) / self.spread, chance < _FROM_POPULATION
-        tried = np.where(afresh, noise, now + chance * np.einsum("pij,cpj->cpi", self._person_steps, noise))
+        tried = np.where(afresh, noise, now + chance * (noise.swapaxes(0, 1) @ self._person_steps).swapaxes(0, 1))
         people = self.centre + self.spread * tried
         loss = self._losses(people)
-        accepted = self._accepts(self.loss - loss + np.where(afresh, 0, now**2 - tried**2).sum(axis=-1) / 2)
-        self.people[accepted], self.loss[accepted] = people[accepted], loss[accepted]
+        accepted = self._accepts(
+            self.loss - loss + ~afresh[..., 0] * ((now**2 - tried**2) @ np.full(now.shape[-1], 0.5))
+        )
+        self.people, self.loss = np.where(accepted[..., None], people, self.people), np.where(accepted, loss, self.loss)
 
     def _redraw_population(self) -> None:
         """Given the people. Each draw is from the conditional under a flat prior, which the true prior then accepts."""
         count = self.people.shape[1]
-        centre = self._random.normal(self.people.mean(axis=1, keepdims=True), self.spread / np.sqrt(count))
+        summing = np.ones((1, count))  # A product is much faster than a sum over a middle axis.
+        centre = self._random.normal(summing @ self.people / count, self.spread / np.sqrt(count))
         self.centre = np.where((centre >= 0) & (centre <= 1), centre, self.centre)
-        squares = ((self.people - self.centre) ** 2).sum(axis=1, keepdims=True)
+        squares = summing @ (self.people - self.centre) ** 2
         spread = np.sqrt(squares / self._random.chisquare(count - 1, squares.shape))
         self.spread = np.where(self._accepts((self.spread**2 - spread**2) / (2 * SPREAD_PRIOR**2)), spread, self.spread)
 

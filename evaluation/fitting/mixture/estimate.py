@@ -10,11 +10,11 @@ from evaluation.fitting.descent import Ends, descend
 from evaluation.fitting.estimates import Estimated, settled
 from evaluation.fitting.identification import FLAT, REACH, identification
 from evaluation.fitting.jackknife import samples_of, widened
-from evaluation.fitting.mixture_objective import MixtureObjective, Variants
+from evaluation.fitting.mixture.objective import MixtureObjective, Variants
+from evaluation.fitting.mixture.shares import NOT_HELD
 from evaluation.fitting.objective import Objective, Values
 from evaluation.fitting.profiles import NORMAL, ON_A_BOUND, profile_intervals
 from evaluation.fitting.search import Optimum, search
-from evaluation.fitting.shares import NOT_HELD
 from evaluation.scores.catalog import likelihood_of
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices

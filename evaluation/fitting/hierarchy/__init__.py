@@ -1,0 +1,1 @@
+"""Hierarchies: a population of parameters, and each person within it."""

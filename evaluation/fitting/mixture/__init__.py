@@ -1,0 +1,1 @@
+"""Mixtures: types of people, and their shares."""
