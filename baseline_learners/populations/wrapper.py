@@ -59,7 +59,10 @@ class Wrapper(Learner):
 
 def require_fitted(learner: Learner, name: str) -> None:
     """A learner that estimates itself cannot do so inside another model."""
-    if type(learner).fit_to is Learner.fit_to or learner.parameters.get("adapt") is False:
+    if hasattr(learner, "effects"):
+        raise InputError(f"{name} depends on who plays, so it cannot be a part of another model")
+    is_searched = type(learner).fit_to is Learner.fit_to and not learner.one_estimate
+    if is_searched or learner.parameters.get("adapt") is False:
         return
     estimated = [key for key, each in learner.declared.items() if each.by_lane or isinstance(each.default, np.ndarray)]
     if still_open := [key for key in estimated if key not in learner.given]:

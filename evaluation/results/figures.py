@@ -3,6 +3,7 @@
 import io
 import math
 import warnings
+from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, NamedTuple
@@ -72,8 +73,10 @@ def check_panels(
 
 def gathered(panels: Sequence[Panel], named: bool = True) -> Figure:
     """With one legend for all. Unless it is ``named``, a panel leaves its treatment to a heading outside."""
-    columns = min(len(panels), 2 if len(panels) == 4 else 3)
-    rows, treatments = math.ceil(len(panels) / columns), {each.group for each in panels}
+    treatments = Counter(each.group for each in panels)
+    a_row_each = len(treatments) > 1 and len({*treatments.values()}) == 1 < treatments[panels[0].group]
+    columns = treatments[panels[0].group] if a_row_each else min(len(panels), 2 if len(panels) == 4 else 3)
+    rows = math.ceil(len(panels) / columns)
     figure, entries = Figure(layout="constrained"), dict[str, Any]()
     for place, panel in enumerate(panels, start=1):
         ax = panel.draw(ax=figure.add_subplot(rows, columns, place))

@@ -85,7 +85,7 @@ def test_saving_twice_works_but_other_files_are_safe(board, tmp_path):
     board.save(tmp_path)
     assert {path.name for path in board.save(tmp_path)} >= {"leaderboard.csv", "paths.png", "result.json"}
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "leaderboard.csv"), board.table)
-    assert json.loads((tmp_path / "result.json").read_text())["format_version"] == 2
+    assert json.loads((tmp_path / "result.json").read_text())["format_version"] == 3
     (tmp_path / "units.csv").write_text("my own notes")
     with pytest.raises(lie.InputError, match=r"units.csv was not written by limited-info"):
         board.save(tmp_path)

@@ -58,7 +58,7 @@ def test_peoples_behaviour_by_hand():
 def test_the_true_model_passes_the_checks_and_a_wrong_one_fails():
     truth = "reinforcement(discount=0.7, precision=0.5)"
     data = evaluation.simulate_choices(lie.chicken(rounds=12, matches=3), truth, 150, seed=5)
-    checks = evaluation.predictive_checks(data, {"true": truth, "wrong": "inertia(stay=0.95)"}, workers=1)
+    checks = evaluation.predictive_checks(data, {"true": truth, "wrong": "inertia(stay=0.3)"}, workers=1)
     play = checks.query("check != 'calibration'").pivot(index=["check", "x"], columns="source", values="value")
     assert (play["true"] - play["people"]).abs().max() < 0.08 < 0.3 < (play["wrong"] - play["people"]).abs().max()
     gaps = checks.query("check == 'calibration'").eval("gap = abs(value - x)").groupby("source")["gap"].max()

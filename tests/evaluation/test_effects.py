@@ -9,7 +9,7 @@ from scipy import stats
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Inertia, Reinforcement, Varying
+from baseline_learners import Hierarchy, Inertia, Mixture, Reinforcement, Varying
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.profiles import clustering_of
 from evaluation.scores.admission import admit
@@ -129,3 +129,17 @@ def test_the_command(command, tmp_path):
     assert "art [x] against =law" in done.stdout
     assert pd.read_csv(tmp_path / "out/tests.csv")["baseline"].item() == "'=law"
     assert json.loads((tmp_path / "out/fit.json").read_text())["tests"][0]["effect"] == pytest.approx(0.5, abs=0.08)
+
+
+@pytest.mark.parametrize(
+    ("model", "message"),
+    [
+        (lambda: Hierarchy(Varying("inertia", {"stay": "role"})), "cannot be a part of another model"),
+        (lambda: Mixture([Varying("inertia", {"stay": "role"}), "random"]), "cannot be a part of another model"),
+        (lambda: Varying(Hierarchy("inertia"), {"stay": "role"}), "fit it first"),
+        (lambda: Hierarchy(Mixture(["inertia", "random"])), "fit it first"),
+    ],
+)
+def test_a_model_that_could_not_be_estimated_inside_another_is_refused(model, message):
+    with pytest.raises(lie.InputError, match=message):
+        model()

@@ -147,7 +147,7 @@ def test_the_first_round_test_agrees_with_scipy(counts):
 
 def test_peoples_band_is_students_interval_over_units(data):
     band = benchmark(data, ["random"], workers=1).paths.query("source == 'people' and role == 0 and round == 1")
-    doves = 1 - data.choices.query("role == 0 and round == 1")["action"]
+    doves = 1 - data.choices.query("round == 1").groupby("unit", observed=True)["action"].mean()
     assert band[["low", "high"]].to_numpy()[0] == pytest.approx(stats.ttest_1samp(doves, 0).confidence_interval())
 
 

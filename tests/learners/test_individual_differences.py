@@ -87,7 +87,7 @@ def test_play_after_a_person_s_history_carries_on_as_that_person(taught):
 
 @pytest.mark.parametrize("settings", [{}, {"pace": (1, 3), "continuation": 0.9}])
 def test_a_simulation_runs_one_type_a_player(monkeypatch, settings):
-    monkeypatch.setattr(Population, "mixture", lambda *_: pytest.fail("all types were run"))
+    monkeypatch.setattr(Population, "posterior", lambda *_: pytest.fail("all types were run"))
     evaluation.simulate(lie.serial_cost(**settings), IndividualDifferences(HillClimbing()), runs=50, workers=1)
 
 

@@ -56,7 +56,7 @@ class Generalist(Learner):
     source = "this library"
     reads = "full"
     one_estimate = True
-    most_lanes = 2000
+    most_lanes = 1200
 
     adapt: bool = option(True, False)
     left_out: str | None = option(None, *STUDIES)
