@@ -16,6 +16,7 @@ from evaluation.fitting.mixture.estimate import estimate_mixture
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.profiles import clustering_of, profile_intervals
 from evaluation.fitting.search import search
+from evaluation.scores.catalog import likelihood_of
 from evaluation.scores.score import Score
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
@@ -29,7 +30,9 @@ def estimate(objective: Objective, seed: int, intervals: bool = False, scale: Sc
         return _searched(objective, seed, intervals)
     if len(score.parts[0]) > 1:
         raise InputError(f"{learner.name} estimates itself, so it can be fitted by role only to a step score")
-    parts = (objective.on(score.of_part(part)) for part in range(len(score.parts)))
+    parts = [objective.on(score.of_part(part)) for part in range(len(score.parts))]
+    if of_people:
+        parts = [Objective.of(likelihood_of(each.score, learner.name), learner, seed, scale) for each in parts]
     if isinstance(learner, Mixture):
         return [estimate_mixture(each, learner, seed, intervals) for each in parts]
     if isinstance(learner, Hierarchy):

@@ -106,3 +106,11 @@ def test_it_is_a_sound_learner_and_beats_the_pooled_rule_on_a_board():
 def test_a_bad_request_is_named(learner, options, message):
     with pytest.raises(lie.InputError, match=message):
         evaluation.fit(evaluation.simulate_choices(ENV, "random", 1), learner, by="hierarchical", workers=1, **options)
+
+
+def test_it_is_estimated_by_its_likelihood_also_for_a_path_score():
+    data = evaluation.simulate_choices(ENV, "inertia(stay=0.9)", 6)
+    board = evaluation.benchmark(data, ["hierarchical-inertia"], scores=["path_msd"], folds=2, workers=1)
+    assert board.reported_parameters["value"].iloc[0] == pytest.approx(0.9, abs=0.07)
+    with pytest.raises(lie.InputError, match="cannot be fitted to overall frequencies"):
+        evaluation.benchmark(evaluation.load_dataset("selten_chmura"), ["hierarchical-inertia"], workers=1)

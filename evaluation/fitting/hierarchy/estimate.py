@@ -15,7 +15,6 @@ from evaluation.fitting.hierarchy.quadrature import by_quadrature
 from evaluation.fitting.objective import RULED_OUT, Objective, Values
 from evaluation.fitting.search import search
 from evaluation.results.statistics import student
-from evaluation.scores.catalog import likelihood_of
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed
 from limited_info_envs.core.compiled import Doubles, Indices
@@ -39,8 +38,7 @@ def estimate_hierarchy(given: Objective, hierarchy: Hierarchy, seed: int, interv
         )
     if not names:
         raise InputError(f"{hierarchy.learner.name} has no parameter left to fit, so people cannot differ in one")
-    whole = likelihood_of(given.score, "a hierarchy")
-    whole = replace(whole, stand_ins={name: _centre(each) for name, each in whole.stand_ins.items()})
+    whole = replace(given.score, stand_ins={name: _centre(each) for name, each in given.score.stand_ins.items()})
     pooled = replace(given, score=whole, learner=hierarchy.centre.assuming(hierarchy.assumed_range))
     people, roster = whole.person_by_person()
     if (count := len(roster.unit)) < _FEWEST_PEOPLE:

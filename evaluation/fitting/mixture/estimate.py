@@ -15,7 +15,6 @@ from evaluation.fitting.mixture.shares import NOT_HELD
 from evaluation.fitting.objective import Objective, Values
 from evaluation.fitting.profiles import NORMAL, ON_A_BOUND, profile_intervals
 from evaluation.fitting.search import Optimum, search
-from evaluation.scores.catalog import likelihood_of
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
 
@@ -26,7 +25,7 @@ _ONE = np.zeros(1, int)
 
 
 def estimate_mixture(given: Objective, mixture: Mixture, seed: int, intervals: bool) -> Estimated:
-    objective = MixtureObjective(likelihood_of(given.score, "a mixture"), mixture, given.ranges, given.seed)
+    objective = MixtureObjective(given.score, mixture, given.ranges, given.seed)
     keys, roster = [share_of(label) for label in mixture.types], objective.people[1]
     if mixture.given.issuperset(keys) and not objective.ranges:
         return settled({})
