@@ -108,9 +108,17 @@ def make_vector(
     opponents: Any = None,
     agent: str = "player_0",
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    max_episode_steps: int | None = None,
     **arguments: Any,
 ) -> SingleAgentVectorEnv:
-    return SingleAgentVectorEnv(make(game, **arguments), num_envs, opponents, agent, autoreset_mode=autoreset_mode)
+    return SingleAgentVectorEnv(
+        make(game, **arguments),
+        num_envs,
+        opponents,
+        agent,
+        autoreset_mode=autoreset_mode,
+        max_episode_steps=max_episode_steps,
+    )
 
 
 for _factory in (serial_cost, average_cost, median_game, minimum_effort, market_entry, public_goods):

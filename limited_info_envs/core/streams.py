@@ -13,6 +13,8 @@ from limited_info_envs.core.checks import whole_number
 from limited_info_envs.core.compiled import Floats, Indices, Words, helper, kernel, lane_array
 from limited_info_envs.core.packs import as_word, float_with_bits, packs
 
+Seeds = int | list[int] | None
+
 _GOLDEN_GAMMA = np.uint64(0x9E3779B97F4A7C15)
 _BITS_OF_ONE = 0x3F800000
 
@@ -23,13 +25,17 @@ def resolve_seed(seed: int | None) -> int:
 
 
 class Streams:
-    """The streams of the lanes numbered ``lane_ids``. Different ``purpose`` numbers give unrelated streams."""
+    """The streams of the lanes numbered ``lane_ids``. Different ``purpose`` numbers give unrelated streams.
 
-    def __init__(self, seed: int | None, lane_ids: Indices, purpose: int = 0) -> None:
-        key = np.random.SeedSequence(resolve_seed(seed), spawn_key=(purpose,)).generate_state(1, np.uint64)
+    A list gives each lane a seed of its own.
+    """
+
+    def __init__(self, seed: Seeds, lane_ids: Indices, purpose: int = 0) -> None:
+        seeds = seed if isinstance(seed, list) else [resolve_seed(seed)]
+        keys = [np.random.SeedSequence(each, spawn_key=(purpose,)).generate_state(1, np.uint64)[0] for each in seeds]
         self.lanes = len(lane_ids)
         self.state: Words = lane_array((4, self.lanes), np.uint32)
-        _seed(key[0], lane_ids.astype(np.uint64), self.state)
+        _seed(np.array(keys), lane_ids.astype(np.uint64), self.state)
 
     def uniform(self, *shape: int) -> Floats:
         """Draws strictly between 0 and 1, of shape ``(*shape, lane)``."""
@@ -53,8 +59,9 @@ def splitmix64(seed: np.uint64, position: np.uint64) -> np.uint64:
 
 
 @kernel
-def _seed(key: np.uint64, lane_ids: Indices, state: Words) -> None:
+def _seed(keys: Indices, lane_ids: Indices, state: Words) -> None:
     for lane in range(lane_ids.size):
+        key = keys[min(lane, keys.size - 1)]
         for half in range(2):
             bits = splitmix64(key, np.uint64(2) * lane_ids[lane] + np.uint64(half + 1))
             state[2 * half, lane], state[2 * half + 1, lane] = np.uint32(bits), np.uint32(bits >> np.uint64(32))

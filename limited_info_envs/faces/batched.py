@@ -1,6 +1,6 @@
 """Many copies of a game at once, with every agent in your hands."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,7 +8,7 @@ from gymnasium.spaces import Discrete, MultiDiscrete
 from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
-from limited_info_envs.core.checks import InputError, one_of
+from limited_info_envs.core.checks import InputError, one_of, whole_number
 from limited_info_envs.core.compiled import Floats, Mask
 from limited_info_envs.faces.actions import NOT_RUNNING, action_array
 from limited_info_envs.faces.rendering import Frame
@@ -35,6 +35,8 @@ class BatchedEnv:
         What happens to a copy that ends. Under ``"SameStep"`` it restarts at once: the reward and the infos still
         belong to the old episode, whose last observation is in ``infos["final_obs"]``. Under ``"NextStep"`` it spends
         the next step on restarting. Under ``"Disabled"`` you must `reset` it before the next step.
+    max_episode_steps
+        If given, an episode is cut off after this many steps.
 
     Examples
     --------
@@ -47,7 +49,12 @@ class BatchedEnv:
     """
 
     def __init__(
-        self, env: object, num_envs: int, *, autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP
+        self,
+        env: object,
+        num_envs: int,
+        *,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.SAME_STEP,
+        max_episode_steps: int | None = None,
     ) -> None:
         self.design, self.num_envs = design_of(env), num_envs
         self.render_mode: str | None = getattr(env, "render_mode", None)
@@ -63,14 +70,19 @@ class BatchedEnv:
         self.action_space = MultiDiscrete(np.tile(counts, (num_envs, 1)))
         self.single_state_space = state_space(self.session.engine)
         self._ended: Mask | None = None
+        self._limit = None if max_episode_steps is None else whole_number("max_episode_steps", max_episode_steps, 1)
+        self._steps = np.zeros(num_envs, np.int64)
 
-    def reset(self, *, seed: int | None = None, options: Mapping[str, Any] | None = None) -> tuple[Floats, Info]:
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: Mapping[str, Any] | None = None
+    ) -> tuple[Floats, Info]:
         """Start new episodes in all copies, or in some.
 
         Parameters
         ----------
         seed
-            Fixes all later random draws. It cannot be combined with a mask.
+            Fixes all later random draws. With a list of one seed for each copy, a copy plays as a single environment
+            with that seed would. A seed cannot be combined with a mask.
         options
             May hold a ``"reset_mask"`` of one boolean for each copy, to restart only those copies. The first reset
             must apply to all.
@@ -80,15 +92,15 @@ class BatchedEnv:
         observations : ndarray
             An array (copy, agent, feature).
         infos : dict
-            Holds ``"can_act"``, an array (copy, agent).
+            The same arrays as after a step, with nothing to tell.
         """
         lanes = (options or {}).get("reset_mask")
         if lanes is not None and ((lanes := np.asarray(lanes)).shape != (self.num_envs,) or lanes.dtype != np.bool_):
             raise InputError(f"reset_mask must hold {self.num_envs} booleans; got {lanes.dtype} of shape {lanes.shape}")
-        self.session.reset(seed, lanes)
+        self._restart(lanes, seed)
         still_ended = None if lanes is None or self._ended is None else self._ended & ~lanes
         self._ended = still_ended if still_ended is not None and still_ended.any() else None
-        return self._outward(self.session.observer.observations), {"can_act": self._outward(self.session.engine.due)}
+        return self._outward(self.session.observer.observations), self._infos(np.ones(self.num_envs, np.bool_))
 
     def step(self, actions: Any) -> Step:
         """Play one round in every copy.
@@ -114,25 +126,36 @@ class BatchedEnv:
         session, engine, waiting = self.session, self.session.engine, self._ended
         if not session.begun or (waiting is not None and self.autoreset_mode is AutoresetMode.DISABLED):
             raise InputError(NOT_RUNNING)
+        # The copies that spend this step on restarting must draw nothing in it.
+        idle = (
+            []
+            if waiting is None
+            else [(each.state, own, each.state.copy()) for each, own in session.lineup.streams(waiting)]
+        )
         self._take(actions, waiting)
-        match_ended = session.step()
-        if waiting is not None:  # These copies spend the step on restarting.
-            session.reset(lanes=waiting)
+        may_end = session.step()
+        if self._limit is not None:
+            self._steps += 1
+        if waiting is not None:
+            for state, own, before in idle:
+                np.copyto(state, before, where=own)
+            self._restart(waiting)
             engine.payoffs[:, engine.columns(waiting)] = 0
 
         infos, rewards = self._infos(waiting), self._outward(engine.payoffs)
         observations = self._outward(session.observer.observations)
         terminated, truncated = np.zeros(self.num_envs, np.bool_), np.zeros(self.num_envs, np.bool_)
         self._ended = None
-        if match_ended and (ended := engine.clock.finished).any():
-            truncated = engine.clock.truncated
-            terminated = ended & ~truncated
-            if self.autoreset_mode is AutoresetMode.SAME_STEP:
-                infos["final_obs"], infos["_final_obs"] = observations, ended
-                session.reset(lanes=ended)
-                observations = self._outward(session.observer.observations)
-            else:
-                self._ended = ended
+        if may_end or self._limit is not None:
+            terminated = engine.clock.finished & ~engine.clock.truncated
+            truncated = engine.clock.truncated | (self._steps >= (self._limit or np.inf))
+            if (ended := terminated | truncated).any():
+                if self.autoreset_mode is AutoresetMode.SAME_STEP:
+                    self._restart(ended)
+                    infos = self._after_restart(infos, ended) | {"final_obs": observations, "_final_obs": ended}
+                    observations = self._outward(session.observer.observations)
+                else:
+                    self._ended = ended
         return observations, rewards, terminated, truncated, infos
 
     def state(self) -> Floats:
@@ -142,6 +165,13 @@ class BatchedEnv:
     def render(self) -> tuple[Frame, ...]:
         """The recent rounds of each copy, in the environment's render mode."""
         return tuple(self.session.render())
+
+    def _restart(self, lanes: Mask | None, seed: int | Sequence[int | None] | None = None) -> None:
+        self.session.reset(seed, lanes)
+        self._steps[slice(None) if lanes is None else lanes] = 0
+
+    def _after_restart(self, infos: Info, ended: Mask) -> Info:
+        return infos
 
     def _opponents(self) -> Mapping[Place, Policy]:
         return {}

@@ -44,7 +44,7 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
     >>> rewards
     {'player_0': 4.0, 'player_1': 1.0}
     >>> infos["player_0"]
-    {'can_act': True, 'action': 1}
+    {'can_act': True, 'action': 1, 'match_over': False}
     """
 
     def __init__(self, design: Design, render_mode: str | None = None) -> None:
@@ -60,7 +60,7 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
         ]
         self._due = [True] * len(self._places)
         self._has_slow_players = max(design.pace) > 1
-        self._has_richer_feedback = design.protocol.feedback != "own"
+        self._has_plain_infos = design.protocol.feedback == "own" and len(design.games) == 1
         self._nobody = dict.fromkeys(self.possible_agents, False)
         self.observation_spaces = {agent: self.session.observer.space() for agent in self.possible_agents}
         self.action_spaces = {agent: Discrete(count) for agent, _, count in self._places}
@@ -118,14 +118,15 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
         observations : dict
             Each agent's first observation.
         infos : dict
-            Each agent's info. It holds ``"can_act"``, the agent's ``"type"`` if there are several payoff types, and
-            its ``"payoff_table"`` under full feedback, unless the game is too large.
+            Each agent's info, with the same keys as after a step. Nothing has been paid yet, so ``"action"`` is -1.
         """
         self.session.reset(seed)
         self.agents, self._due = self.possible_agents.copy(), [True] * len(self._places)
         rows, groups = self._views[-1], self.protocol.groups
         observations = {agent: rows[row].copy() for agent, row, _ in self._places}
-        return observations, {agent: self.session.first_info(*divmod(row, groups)) for agent, row, _ in self._places}
+        return observations, {
+            agent: self.session.info(*divmod(row, groups), False, first=True) for agent, row, _ in self._places
+        }
 
     def step(self, actions: dict[str, int]) -> Step:
         """Play one round.
@@ -148,7 +149,7 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
         infos : dict
             Each agent's info. ``"can_act"`` is false while a slow player holds its action. Otherwise ``"action"`` is
             the action just paid for, with ``"forgone"`` and ``"others"`` beside it under richer feedback.
-            ``"match_over"`` is present in the last round of a match.
+            ``"match_over"`` is true in the last round of a match.
         """
         session, places, due = self.session, self._places, self._due
         choices, played, paid, rows = self._views
@@ -172,14 +173,13 @@ class LimitedInfoEnv(ParallelEnv[str, Any, Any]):
         infos: dict[str, Info] = {}
         for agent, row, _ in places:
             observations[agent], rewards[agent] = rows[row].copy(), paid[row]
-            infos[agent] = {"can_act": True, "action": played[row]} if due[row] else {"can_act": False}
-            if self._has_richer_feedback and due[row]:
-                session.add_richer_feedback(infos[agent], *divmod(row, session.engine.groups))
+            if self._has_plain_infos and due[row]:  # The usual case, without the cost of a call.
+                infos[agent] = {"can_act": True, "action": played[row], "match_over": match_ended}
+            else:
+                infos[agent] = session.info(*divmod(row, session.engine.groups), due[row], match_ended)
         terminations, truncations = self._nobody.copy(), self._nobody.copy()
         if match_ended:
             clock = session.engine.clock
-            for info in infos.values():
-                info["match_over"] = True
             if clock.finished[0]:
                 (truncations if clock.truncated[0] else terminations).update(dict.fromkeys(self.agents, True))
                 self.agents = []

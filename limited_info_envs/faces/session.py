@@ -1,13 +1,13 @@
 """What every face is built on: an engine, its observations, its renderers and any built-in opponents."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
 from limited_info_envs.core.checks import InputError, one_of, whole_number
-from limited_info_envs.core.compiled import Mask
-from limited_info_envs.core.streams import Streams, resolve_seed
+from limited_info_envs.core.compiled import Indices, Mask
+from limited_info_envs.core.streams import Seeds, Streams, resolve_seed
 from limited_info_envs.faces.rendering import RENDER_MODES, Frame, Renderer
 from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
@@ -16,6 +16,16 @@ from limited_info_envs.lanes.observer import Observer
 
 MAX_LANES = 2**24
 Info = dict[str, Any]
+_MOST_REPEATED = 10_000
+
+
+def shows_table(design: Design, first: bool) -> bool:
+    """A table that would be slow to copy in every step is shown only in the ``first`` info."""
+    return (
+        design.protocol.feedback == "full"
+        and design.game.is_small
+        and (first or design.game.profiles <= _MOST_REPEATED)
+    )
 
 
 class Session:
@@ -39,20 +49,23 @@ class Session:
         self.lineup = Lineup(self.engine, self._opponents, 0, self._lane_ids)
         one_of("render_mode", render_mode, [None, *RENDER_MODES])
         self._renderers = [Renderer(design, render_mode) for _ in range(lanes)] if render_mode else []
-        self.begun = False
+        self.begun, self._is_unused_copy = False, False
 
-    def reset(self, seed: int | None = None, lanes: Mask | None = None) -> None:
-        """Start new episodes in these lanes, or in all."""
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _is_unused_copy=True)
+
+    def reset(self, seed: int | Sequence[int | None] | None = None, lanes: Mask | None = None) -> None:
+        """Start new episodes in these lanes, or in all. With a list of seeds, each lane plays as it would alone."""
         if lanes is not None and (seed is not None or not self.begun):
             raise InputError("a seed, or the first reset, applies to all environments; leave out the reset_mask")
-        # Fresh entropy is drawn here, not on construction, so that copies of a new environment differ.
-        if seed is not None or not self.begun:
-            seed = resolve_seed(seed)
-            self.engine.streams.state[:] = Streams(seed, self._lane_ids).state
-            self.lineup = Lineup(self.engine, self._opponents, seed, self._lane_ids)
+        # Vectorising wrappers copy one environment and then reset the copies, which must not all draw alike.
+        if seed is not None or not self.begun or (self._is_unused_copy and lanes is None):
+            seeds, lane_ids = self._seeds(seed)
+            self.engine.streams.state[:] = Streams(seeds, lane_ids).state
+            self.lineup = Lineup(self.engine, self._opponents, seeds, lane_ids)
         elif self._opponents:
             self.lineup.reset(np.ones(self.engine.lanes, np.bool_) if lanes is None else lanes)
-        self.begun = True
+        self.begun, self._is_unused_copy = True, False
         self.engine.reset(lanes)
         self.observer.reset(lanes)
         for lane, renderer in enumerate(self._renderers):
@@ -61,7 +74,7 @@ class Session:
 
     def step(self) -> bool:
         """Play one round, and say whether a match ended in any lane."""
-        engine = self.engine
+        engine, self._is_unused_copy = self.engine, False
         match_ended = engine.step()
         self.observer.update()
         if match_ended:
@@ -79,19 +92,27 @@ class Session:
             raise InputError(f"to render, make the environment with a render_mode of {', '.join(RENDER_MODES)}")
         return [renderer.render() for renderer in self._renderers]
 
-    def first_info(self, seat: int, column: int) -> Info:
-        """One player's info at the start of an episode."""
-        design, own_type = self.engine.design, int(self.engine.types[seat, column])
-        info: Info = {"can_act": True}
+    def info(self, seat: int, column: int, paid: bool, match_over: bool = False, first: bool = False) -> Info:
+        """One player's. Clients such as TorchRL need the same keys every time, so what is not ``paid`` for is blank."""
+        engine, design = self.engine, self.engine.design
+        action = engine.actions.item(seat, column) if paid else -1
+        info: Info = {"can_act": engine.due.item(seat, column), "action": action, "match_over": match_over}
+        if design.protocol.feedback != "own":
+            forgone = engine.forgone[seat, : design.game.actions[seat], column]
+            info["forgone"] = forgone.copy() if paid else np.zeros_like(forgone)
+        if design.protocol.feedback == "full":
+            others = engine.others[seat, :, column]
+            info["others"] = others.copy() if paid else np.full_like(others, -1)
+        own_type = engine.types.item(seat, column)
         if len(design.games) > 1:
             info["type"] = own_type
-        if design.protocol.feedback == "full" and design.game.is_small:
+        if shows_table(design, first):
             info["payoff_table"] = design.games[own_type].own_table(seat).copy()
         return info
 
-    def add_richer_feedback(self, info: Info, seat: int, column: int) -> None:
-        """What a player who has just been paid sees beyond its own action and payoff."""
-        engine = self.engine
-        info["forgone"] = engine.forgone[seat, : engine.design.game.actions[seat], column].copy()
-        if engine.design.protocol.feedback == "full":
-            info["others"] = engine.others[seat, :, column].copy()
+    def _seeds(self, seed: Any) -> tuple[Seeds, Indices]:
+        if not isinstance(seed, list | tuple):
+            return resolve_seed(seed), self._lane_ids
+        if len(seed) != self.engine.lanes:
+            raise InputError(f"a list of seeds needs one for each of {self.engine.lanes} environments; got {len(seed)}")
+        return list(map(resolve_seed, seed)), 0 * self._lane_ids

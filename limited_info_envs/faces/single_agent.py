@@ -73,7 +73,9 @@ class SingleAgentEnv(gymnasium.Env[Any, Any]):
         self.session.reset(seed)
         super().reset(seed=None if seed is None else int(seed))
         self._running = True
-        return self.session.observer.observations[self._place].copy(), self.session.first_info(*self._place)
+        return self.session.observer.observations[self._place].copy(), self.session.info(
+            *self._place, False, first=True
+        )
 
     def step(self, action: Any) -> tuple[Floats, float, bool, bool, Info]:
         """Play one round against the opponents.
@@ -102,14 +104,8 @@ class SingleAgentEnv(gymnasium.Env[Any, Any]):
 
         match_ended = session.step()
 
-        info: Info = {"can_act": bool(engine.due[place])}
-        if info["can_act"]:
-            info["action"] = engine.actions.item(place)
-            if engine.forgone.size:
-                session.add_richer_feedback(info, *place)
-        truncated = False
+        info, truncated = session.info(*place, engine.due.item(place), match_ended), False
         if match_ended:
-            info["match_over"] = True
             self._running, truncated = not engine.clock.finished[0], bool(engine.clock.truncated[0])
         terminated = not (self._running or truncated)
         return session.observer.observations[place].copy(), engine.payoffs.item(place), terminated, truncated, info

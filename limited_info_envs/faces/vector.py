@@ -13,7 +13,7 @@ from limited_info_envs.faces.actions import action_array, wrong_action
 from limited_info_envs.faces.batched import BatchedEnv, Step
 from limited_info_envs.faces.opponents import Opponent, seat_opponents
 from limited_info_envs.faces.rendering import RENDER_FPS, RENDER_MODES
-from limited_info_envs.faces.session import Info
+from limited_info_envs.faces.session import Info, shows_table
 from limited_info_envs.games.design import design_of
 from limited_info_envs.lanes.lineup import Place, Policy
 
@@ -34,7 +34,10 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
     agent
         The name of the agent that you play.
     autoreset_mode
-        What happens to a copy that ends: ``"NextStep"``, ``"SameStep"`` or ``"Disabled"``, as for `BatchedEnv`.
+        What happens to a copy that ends: ``"NextStep"``, ``"SameStep"`` or ``"Disabled"``, as for `BatchedEnv`. Under
+        ``"SameStep"``, its infos are those of the new episode, and those of the old one are in ``"final_info"``.
+    max_episode_steps
+        If given, an episode is cut off after this many steps.
 
     Examples
     --------
@@ -54,8 +57,9 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         agent: str = "player_0",
         *,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
     ) -> None:
-        self._batch = _OneSeat(env, num_envs, opponents, agent, autoreset_mode)
+        self._batch = _OneSeat(env, num_envs, opponents, agent, autoreset_mode, max_episode_steps)
         self.design, self.agent, self.num_envs = self._batch.design, agent, num_envs
         self.render_mode = self._batch.render_mode
         self.metadata = {
@@ -68,13 +72,15 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
 
-    def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Floats, Info]:
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Floats, Info]:
         """Start new episodes in all copies, or in some.
 
         Parameters
         ----------
         seed
-            Fixes all later random draws, including those of the opponents. It cannot be combined with a mask.
+            Fixes all later random draws, including those of the opponents. It may be a list with one for each copy.
         options
             May hold a ``"reset_mask"``, as in `BatchedEnv.reset`.
 
@@ -83,11 +89,11 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         observations : ndarray
             An array (copy, feature).
         infos : dict
-            Holds ``"can_act"`` for each copy.
+            The same arrays as after a step, with nothing to tell.
         """
         observations, infos = self._batch.reset(seed=seed, options=options)
-        super().reset(seed=None if seed is None else int(seed))
-        return observations, self._with_masks(infos)
+        super().reset(seed=None if seed is None or isinstance(seed, Sequence) else int(seed))
+        return observations, _marked(infos, (options or {}).get("reset_mask", self._everywhere))
 
     def step(self, actions: Any) -> Step:
         """Play one round in every copy.
@@ -104,18 +110,20 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
             for agents.
         """
         observations, rewards, terminated, truncated, infos = self._batch.step(actions)
-        if "final_obs" in infos:
-            infos["final_info"], infos["_final_info"] = {}, infos["_final_obs"]
-        return observations, rewards, terminated, truncated, self._with_masks(infos)
+        return observations, rewards, terminated, truncated, _marked(infos, self._everywhere)
 
     def render(self) -> tuple[Any, ...]:
         """The recent rounds of each copy, in the environment's render mode."""
         return self._batch.render()
 
-    def _with_masks(self, infos: Info) -> Info:
-        """Gymnasium's wrappers expect ``_key`` to mark the copies for which ``key`` holds something."""
-        everywhere = np.ones(self.num_envs, np.bool_)
-        return {f"_{name}": everywhere for name in infos if name[0] != "_"} | infos
+    @property
+    def _everywhere(self) -> Mask:
+        return np.ones(self.num_envs, np.bool_)
+
+
+def _marked(infos: Info, copies: Mask) -> Info:
+    """Gymnasium's wrappers expect ``_key`` to mark the copies for which ``key`` holds something."""
+    return {f"_{name}": copies for name in infos if name[0] != "_"} | infos
 
 
 class _OneSeat(BatchedEnv):
@@ -128,11 +136,28 @@ class _OneSeat(BatchedEnv):
         opponents: Opponent | Sequence[Opponent],
         agent: str,
         mode: AutoresetMode | str,
+        limit: int | None,
     ) -> None:
         self._agent, self._seated = agent, seat_opponents(design_of(env), opponents, agent)
-        super().__init__(env, num_envs, autoreset_mode=mode)
+        super().__init__(env, num_envs, autoreset_mode=mode, max_episode_steps=limit)
         seat, group = self.design.place_of(agent)
         self._own = seat, slice(group * num_envs, (group + 1) * num_envs)
+        shown = shows_table(self.design, first=False)
+        self._tables = np.array([game.own_table(seat) for game in self.design.games] if shown else [])
+
+    def _infos(self, restarted: Mask | None) -> Info:
+        infos = super()._infos(restarted)
+        if "forgone" in infos:
+            infos["forgone"] = infos["forgone"][:, : self.design.game.actions[self._own[0]]]
+        if len(self.design.games) > 1:
+            infos["type"] = self._outward(self.session.engine.types)
+        if len(tables := self._tables):
+            shape = (self.num_envs, *tables.shape[1:])
+            infos["payoff_table"] = tables[infos["type"]] if len(tables) > 1 else np.broadcast_to(tables, shape)
+        return infos
+
+    def _after_restart(self, infos: Info, ended: Mask) -> Info:
+        return self._infos(ended) | {"final_info": _marked(infos, ended), "_final_info": ended}
 
     def _opponents(self) -> Mapping[Place, Policy]:
         return self._seated

@@ -9,7 +9,7 @@ import numpy as np
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Indices, Ints, Mask
 from limited_info_envs.core.feedback import Feedback, Seat
-from limited_info_envs.core.streams import Streams
+from limited_info_envs.core.streams import Seeds, Streams
 from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
 
@@ -59,16 +59,19 @@ class Lineup:
     Array parameters hold one number for each of the engine's lanes, which are numbered ``lane_ids``.
     """
 
-    def __init__(self, engine: Engine, learners: Mapping[Any, Policy], seed: int | None, lane_ids: Indices) -> None:
+    def __init__(self, engine: Engine, learners: Mapping[Any, Policy], seed: Seeds, lane_ids: Indices) -> None:
         self._engine = engine
         # Without random stops all lanes keep time together, and a slow seat can sit out whole rounds.
         self._in_step = engine.design.protocol.continuation is None
         lane_of_column = np.tile(np.arange(engine.lanes), engine.groups)
         player_ids = (lane_ids * engine.groups + np.arange(engine.groups)[:, None]).ravel()
         self.learners: dict[Place, Any] = {}
+        self._streams: list[tuple[Streams, slice]] = []
         for place, learner in learners.items():
             seat, columns = self._locate(place)
-            streams = Streams(seed, player_ids[columns], 1 + seat)
+            seeds = [seed[lane] for lane in lane_of_column[columns]] if isinstance(seed, list) else seed
+            streams = Streams(seeds, player_ids[columns], 1 + seat)
+            self._streams.append((streams, columns))
             self.learners[place] = learner.take(lane_of_column[columns]).start(engine.design.seat(seat), streams)
         self._bind()
 
@@ -104,6 +107,11 @@ class Lineup:
                 seated.policy.reset()
             else:
                 seated.policy.reset_lanes(self._engine.columns(lanes)[seated.columns])
+
+    def streams(self, lanes: Mask) -> list[tuple[Streams, Mask]]:
+        """The engine's and each policy's, with the entries that belong to these lanes."""
+        columns = self._engine.columns(lanes)
+        return [(self._engine.streams, lanes), *((each, columns[own]) for each, own in self._streams)]
 
     def choose(self) -> None:
         for policy, _, choices, _, due in self._seated:

@@ -96,7 +96,7 @@ def test_learning_opponents_restart_only_in_copies_that_ended():
     late = []
     for _ in range(12):
         _, _, terminated, _, infos = vector.step(np.zeros(200, int))
-        late.append((age.copy(), infos["others"][:, 0]))
+        late.append((age.copy(), infos.get("final_info", infos)["others"][:, 0]))
         age = np.where(terminated, 0, age + 1)
     ages, played = np.concatenate(late[3:], axis=1)
     assert played[ages >= 2].all()

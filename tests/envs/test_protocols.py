@@ -69,7 +69,7 @@ def test_partners_change_between_matches_but_not_within_them():
     partners = np.reshape([step[4]["player_0"]["others"][0] for step in steps], (12, 3))
     assert (partners == partners[:, :1]).all()
     assert set(partners.ravel()) == {1, 3, 5}
-    assert ["match_over" in step[4]["player_0"] for step in steps] == [False, False, True] * 12
+    assert [step[4]["player_0"]["match_over"] for step in steps] == [False, False, True] * 12
 
 
 def test_a_one_role_game_mixes_the_whole_population():

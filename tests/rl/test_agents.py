@@ -169,3 +169,18 @@ CHICKEN = lie.chicken()
 def test_a_mistake_is_named(attempt, message):
     with pytest.raises(lie.InputError, match=message):
         attempt(scrambled("ppo", CHICKEN))
+
+
+@pytest.mark.parametrize("algorithm", [A2C, DQN])
+@pytest.mark.parametrize("normalised", [True, False])
+def test_a_loaded_model_is_refused_just_if_it_saw_normalised_observations(algorithm, normalised, tmp_path):
+    env = lie.chicken(rounds=7)
+    slots = VecNormalize(SeatVecEnv(env, 2), norm_obs=normalised)
+    algorithm("MlpPolicy", slots, seed=0).learn(40).save(tmp_path / "model")
+    with pytest.raises(lie.InputError, match="load it without env="):
+        as_learner(algorithm.load(tmp_path / "model", env=SeatVecEnv(env, 2)), env)
+    if normalised:
+        with pytest.raises(lie.InputError, match=r"VecNormalize\(norm_obs=False\)"):
+            as_learner(algorithm.load(tmp_path / "model"), env)
+    else:
+        assert as_learner(algorithm.load(tmp_path / "model"), env).networks[0].actions == 2

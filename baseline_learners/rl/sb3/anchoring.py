@@ -56,7 +56,8 @@ class AnchoredVecEnv(SlotVecEnv):
             np.concatenate([step[part] for step in steps]) for part in range(4)
         )
         played, match_over, paid = (
-            np.concatenate([step[4][key] for step in steps]) for key in ("action", "match_over", "can_act")
+            np.concatenate([step[4].get("final_info", step[4])[key] for step in steps])
+            for key in ("action", "match_over", "can_act")
         )
         feedback, ended, endings = Feedback(played.clip(0), payoffs, match_over), terminated | truncated, None
         if paid.all():

@@ -68,8 +68,7 @@ def network_of(model: Any, layout: Layout, pace: int = 1) -> Network:
             f"the model observes {model.observation_space.shape}, but this environment shows ({layout.features},); "
             "pass the one that it was trained in, with the same memory and feedback"
         )
-    if getattr(model.get_vec_normalize_env(), "norm_obs", False):
-        raise InputError("observations already lie between -1 and 1; train with VecNormalize(norm_obs=False)")
+    _require_raw_observations(model, layout)
     return as_network(modules, getattr(model.policy, "lstm_actor", None), layout, pace, exploration)
 
 
@@ -89,6 +88,23 @@ def as_network(modules: list[Any], lstm: Any, layout: Layout, pace: int, explora
         raise InputError("the model's weights must be finite; its training has diverged")
     exploration = None if exploration is None else float(exploration)
     return Network(layout, pace, tuple(gates), tuple(dense), between.pop() if between else "Identity", exploration)
+
+
+def _require_raw_observations(model: Any, layout: Layout) -> None:
+    """A saved model loses its ``VecNormalize``, but keeps the last observations that it saw with and without it."""
+    if (wrapper := model.get_vec_normalize_env()) is not None:
+        normalised = wrapper.norm_obs
+    elif model._last_original_obs is None:
+        normalised = False
+    elif model._last_obs is None:
+        raise InputError(
+            "the model was trained under VecNormalize, and loading it with env= erased the sign of whether its "
+            "observations were normalised; load it without env="
+        )
+    else:  # Normalising leaves nothing at exactly 1, whereas somebody can always act.
+        normalised = not (np.asarray(model._last_obs)[:, layout.history : layout.history + 2] == 1).any()
+    if normalised:
+        raise InputError("observations already lie between -1 and 1; train with VecNormalize(norm_obs=False)")
 
 
 def _acting_modules(model: Any) -> list[Any]:
