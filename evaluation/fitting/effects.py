@@ -41,13 +41,15 @@ def with_effects(
     # Where an effect cannot be told from a unit's own ways, neither can the parameter's baseline.
     wanted = tested | (identified & ~is_effect & ~np.isin(names, [model.effects[name].parameter for name in lacking]))
     found["notes"] = [f"The effect {name} has no interval and no test, because {why}." for name, why in lacking.items()]
-    found["identified"] = (identified | tested).tolist()
     found["smooth"] |= bool(lacking)
     if wanted.any():
         clustering = clustering_of(objective, optimum.position[0], True) if len(score.units) > 1 else None
         found["spreads"] = profile_intervals(objective, optimum, wanted[None], clustering)[0]
         if clustering and tested.any():
             found["p"][tested] = tests_of_zero(objective, optimum, np.flatnonzero(tested), clustering)
+    # An effect that carries its parameter to a limit looks flat from there, although the data bound it on one side.
+    ends = np.array([span[:2] for span in objective.ranges.values()])
+    found["identified"] = (identified | (tested & ~np.isclose(found["spreads"][:, 1:], ends).all(axis=1))).tolist()
     return found
 
 
@@ -55,7 +57,16 @@ def _untestable(model: Varying, effect: Effect, score: Score) -> str:
     if len(score.units) < FEWEST_TESTED:
         return f"a test needs at least {FEWEST_TESTED} independent units"
     kind = model.traits[effect.trait]
-    for level in () if isinstance(kind, Numbers) else (effect.level, kind[0]):
+    if isinstance(kind, Numbers):
+        units, values = (
+            np.concatenate(each)
+            for each in zip(*((own.unit, own.traits[effect.trait]) for own in score.histories), strict=True)
+        )
+        # If all units but one share a value, one of any two has it.
+        shared = [values[units == each][0] for each in score.units[:2]]
+        alone = any(len(np.unique(units[values != each])) < 2 for each in shared)
+        return f"only one independent unit differs from the rest in {effect.trait}" * alone
+    for level in (effect.level, kind[0]):
         if len(score.units_at(effect.trait, level)) < 2:
             return f"only one independent unit has the {effect.trait} {level}"
     return ""

@@ -12,6 +12,7 @@ import pandas as pd
 
 from baseline_learners import Batch, Learner, Varying
 from baseline_learners.core.parameters import Range, Scale
+from baseline_learners.populations.varying import Numbers
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import Histories, spans
 from evaluation.scores.targets import Target
@@ -201,14 +202,16 @@ class Score(ABC):
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
         """The open parameters of ``learner`` that can move this score."""
         ranges = learner.search_ranges(scale)
-        if isinstance(learner, Varying):  # An effect that these units say nothing about stays at 0.
-            unseen = {
-                key
-                for key, each in learner.effects.items()
-                if each.level and not len(self.units_at(each.trait, each.level))
-            }
-            ranges = {name: span for name, span in ranges.items() if name not in unseen}
-        return ranges
+        if not isinstance(learner, Varying):
+            return ranges
+        # An effect stays at 0 if these units lack its category, or if that must stand in for a baseline that they lack.
+        estimable = {
+            trait: [level for level in kind if len(self.units_at(trait, level))][1:]
+            for trait, kind in learner.traits.items()
+            if not isinstance(kind, Numbers)
+        }
+        held = {key for key, each in learner.effects.items() if each.level and each.level not in estimable[each.trait]}
+        return {name: span for name, span in ranges.items() if name not in held}
 
     def units_at(self, trait: str, level: str) -> Indices:
         """Those in which somebody's treatment, role or covariate is in this category."""

@@ -96,10 +96,23 @@ def test_on_a_board_each_treatment_plays_and_forecasts_with_its_own_value():
     assert board.table["learner"].tolist() == ["varying", "pooled"]
     own = board.checks.query("source == 'varying' and check == 'switching'").groupby("treatment")["value"].mean()
     assert own.tolist() == pytest.approx([0.8, 0.1], abs=0.05)
-    unseen = evaluation.benchmark(
-        data, [model, "inertia"], scores=["log_loss"], validation=data.select("b").units, workers=1
-    )
-    assert np.ptp(unseen.table["log_loss"]) < 1e-3
+    for treatment in "ab":
+        options = {"scores": ["log_loss"], "validation": data.select(treatment).units, "workers": 1}
+        assert np.ptp(evaluation.benchmark(data, [model, "inertia"], **options).table["log_loss"]) < 1e-3
+
+
+def test_a_number_in_which_one_session_differs_gets_no_test():
+    data = data_of(Inertia(stay=[0.9] + [0.3] * 4), 5, dose=[1, 0, 0, 0, 0])
+    found = evaluation.fit(data, "inertia", vary={"stay": "dose"}, workers=1)
+    assert found.tests["p"].isna().all()
+    assert "only one independent unit differs from the rest in dose" in found.notes[-1]
+
+
+def test_confounded_effects_are_not_significant():
+    data = data_of(Inertia(stay=[0.3] * 3 + [0.7] * 3), 6, list("aaabbb"), lab=list("xxxyyy"))
+    found = evaluation.fit(data, "inertia", vary={"stay": ["treatment", "lab"]}, workers=1)
+    assert (found.tests["p"] > 0.5).all()
+    assert (found.tests["high"] - found.tests["low"] > 1).all()
 
 
 @pytest.mark.parametrize(
