@@ -106,6 +106,6 @@ def _snapshot(started: Any) -> dict[str, bytes]:
     """What cannot be pickled, such as a function or a connection, counts as unchanged."""
     pickled = {}
     for name in vars(started).keys() - {"streams"}:
-        with suppress(pickle.PicklingError, TypeError, AttributeError):
+        with suppress(Exception):  # Looking for a function's module runs other libraries' code, such as SuperSuit's.
             pickled[name] = pickle.dumps(getattr(started, name))
     return pickled
