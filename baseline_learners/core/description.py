@@ -28,7 +28,7 @@ def describe(name: str) -> dict[str, Any]:
                 "low": each.low if math.isfinite(each.low) else None,
                 "high": each.high if math.isfinite(each.high) else None,
                 "allowed": _allowed(each),
-                "fitted": each.search is not None and each.by_lane and key not in learner.given,
+                "fitted": each.searched_by_lane and key not in learner.given,
             }
             for key, each in learner.declared.items()
         ],

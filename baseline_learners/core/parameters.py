@@ -119,6 +119,11 @@ class Parameter:
         """Whether each lane can have a value of its own."""
         return not self.options
 
+    @property
+    def searched_by_lane(self) -> bool:
+        """Whether fitting can try a value of its own in each lane."""
+        return self.by_lane and self.search is not None
+
     def check(self, name: str, given: Any) -> Any:
         if self.options:
             return one_of(name, given, self.options)

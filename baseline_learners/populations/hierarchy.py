@@ -38,7 +38,7 @@ class Hierarchy(People):
 
     def __init__(self, learner: LearnerLike = "reinforcement", **given: Any) -> None:
         inner = make_learner(learner)
-        searched = [name for name, each in inner.declared.items() if each.by_lane and each.search is not None]
+        searched = [name for name, each in inner.declared.items() if each.searched_by_lane]
         self.varying = tuple(name for name in searched if name not in inner.given)
         self.wrap(inner, "hierarchical", {spread_of(name): Parameter(0.0, 0, MAX_PAYOFF) for name in self.varying})
         self._set(given)

@@ -62,7 +62,7 @@ class Mixture(Learner):
         for label, member in members.items():
             declared[share_of(label)] = Parameter(1 / len(members), 0, 1)
             for name, each in member.declared.items():
-                if each.by_lane and each.search is not None and name not in member.given:
+                if each.searched_by_lane and name not in member.given:
                     declared[self.key(label, member, name)], values[self.key(label, member, name)] = (
                         each,
                         getattr(member, name),

@@ -72,7 +72,7 @@ class Varying(Wrapper):
             raise InputError(
                 f"vary must say what parameters depend on, as in {{'precision': 'treatment'}}; got {vary!r}"
             )
-        searched = [name for name, each in inner.declared.items() if each.by_lane and each.search is not None]
+        searched = [name for name, each in inner.declared.items() if each.searched_by_lane]
         if wrong := [name for name in vary if name not in searched]:
             raise InputError(
                 f"{listed(wrong)} cannot vary; the fitted parameters of {inner.name} are {listed(searched) or 'none'}"

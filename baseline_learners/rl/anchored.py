@@ -4,8 +4,6 @@ import hashlib
 from dataclasses import asdict
 from typing import Any, Self
 
-import numpy as np
-
 from baseline_learners.core.parameters import option
 from baseline_learners.core.state import only_in
 from baseline_learners.networks.generalist.learner import Generalist
@@ -114,7 +112,7 @@ class AnchoredPPO(Frozen):
         return [anchor + correction for correction in super()._logits()]
 
     def _further_settings(self) -> dict[str, Any]:
-        weights = hashlib.sha256(np.asarray(shipped_weights(self.left_out)).tobytes()).hexdigest()
+        weights = hashlib.sha256(shipped_weights(self.left_out).tobytes()).hexdigest()
         return {"recipe": asdict(recipes.anchored(self.anchoring)), "generalist": weights}
 
     def _train(self, design: Design, teams: list[int], seed: int, title: str | None) -> list[Network]:

@@ -52,7 +52,7 @@ def plot_scores(board: BoardRecord, score: str | None = None, ax: Axes | None = 
     'log loss (dashed: chance)'
     """
     score, table = one_of("the score", score or board.ranked_by, board.scores), board.table
-    chance = board.references.set_index(["reference", "score"])["value"][("chance", score)]
+    chance = board.chance[score]
     ax = _dots(ax, table["learner"], table[score], table[f"{score}_low"], table[f"{score}_high"], chance)
     ax.set_xlabel(f"{TITLES[score]} (dashed: chance)")
     return ax

@@ -108,10 +108,15 @@ class BoardRecord:
         return self.parameters[of_all] if of_all.any() else self.parameters
 
     @property
+    def chance(self) -> dict[str, float]:
+        """The value of each score under uniform random choice."""
+        rows = self.references[self.references["reference"] == "chance"]
+        return dict(zip(rows["score"], rows["value"], strict=True))
+
+    @property
     def at_chance(self) -> list[str]:
         """The learners that score within 1% of chance on `ranked_by` even in sample."""
-        references, fits = self.references.set_index(["reference", "score"])["value"], self.fits
-        chance = references[("chance", self.ranked_by)]
+        fits, chance = self.fits, self.chance[self.ranked_by]
         alike = (fits["score"] == self.ranked_by) & ((fits["in_sample"] - chance).abs() <= _AS_CHANCE * chance)
         return [*fits.loc[alike, "learner"]]
 

@@ -15,7 +15,7 @@ _SCORES = {
 def answer(board: BoardRecord) -> list[str]:
     """Which model predicts best, by how much, and what the data cannot tell apart."""
     score, table = board.ranked_by, board.table
-    chance = board.references.set_index(["reference", "score"])["value"][("chance", score)]
+    chance = board.chance[score]
     best, value = table["learner"].iloc[0], table[score].iloc[0]
     against = f"{abs(1 - value / chance):.0%} {'below' if value < chance else 'above'} chance" if chance else "chance"
     if len(table) == 1:

@@ -62,9 +62,9 @@ def shipped_weights(left_out: str | None) -> Floats:
     return weights
 
 
-def ship(by_left_out: Mapping[str | None, Floats], file: Path = FILE) -> None:
+def ship(by_left_out: Mapping[str | None, Floats]) -> None:
     arrays = {_key(left_out): weights for left_out, weights in by_left_out.items()}
-    np.savez_compressed(file, allow_pickle=False, format=FORMAT, **arrays)
+    np.savez_compressed(FILE, allow_pickle=False, format=FORMAT, **arrays)
 
 
 def _key(left_out: str | None) -> str:

@@ -31,7 +31,7 @@ def fit(
             show_default="a search",
         ),
     ] = None,
-    intervals: Annotated[bool, Option(help="Work out standard errors and 95% intervals.")] = True,
+    intervals: options.Intervals = True,
     bootstrap: options.Bootstrap = 0,
     more_feedback: options.MoreFeedback = False,
     out: options.Out = None,

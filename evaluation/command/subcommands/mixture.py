@@ -17,7 +17,7 @@ def mixture(
         str, Option(help="Machines or learners, such as 'defector,tit-for-tat,reinforcement'.")
     ] = "defector,cooperator,grim-trigger,tit-for-tat,win-stay-lose-shift,t2",
     choose: Annotated[bool, Option("--choose", help="Also show how many of these types the data call for.")] = False,
-    intervals: Annotated[bool, Option(help="Work out standard errors and 95% intervals.")] = True,
+    intervals: options.Intervals = True,
     bootstrap: options.Bootstrap = 0,
     more_feedback: options.MoreFeedback = False,
     out: options.Out = None,
