@@ -21,6 +21,7 @@ from baseline_learners.core.scaling import scaled
 from baseline_learners.networks.count_table import CountTable, MemoryOne
 from baseline_learners.networks.generalist.learner import Generalist
 from baseline_learners.networks.recurrent import RecurrentNetwork
+from baseline_learners.populations.by_role import ByRole
 from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.populations.mixture import Mixture
@@ -66,6 +67,7 @@ __all__ = [
     "AveragedReinforcement",
     "Batch",
     "BestReplyLearner",
+    "ByRole",
     "Calibration",
     "CountTable",
     "Cournot",

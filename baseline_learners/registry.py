@@ -7,6 +7,7 @@ from baseline_learners.core.names import COMBINATIONS, LEARNERS, PREFIXES
 from baseline_learners.networks.count_table import CountTable, MemoryOne
 from baseline_learners.networks.generalist.learner import Generalist
 from baseline_learners.networks.recurrent import RecurrentNetwork
+from baseline_learners.populations.by_role import ByRole
 from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.populations.mixture import Mixture
@@ -85,5 +86,5 @@ LEARNERS |= {
     },
     "anchored-rl": rl.AnchoredPPO,
 }
-COMBINATIONS |= {"mixture": Mixture, "hierarchical": Hierarchy, "varying": Varying}
+COMBINATIONS |= {"mixture": Mixture, "hierarchical": Hierarchy, "varying": Varying, "by-role": ByRole}
 PREFIXES |= {"hierarchical": Hierarchy, "individual": IndividualDifferences}

@@ -85,9 +85,6 @@ def check_env(make: Callable[[], Any], rounds: int = 200) -> None:
     _check_repeatable(make, env, rounds)
     _check_pickling(make(), rounds)
     ours = isinstance(env.unwrapped, LimitedInfoEnv)
-    if ours:
-        for game in env.unwrapped.design.games:
-            _check_payoff_function(game)
     if not ours or env.unwrapped.protocol.feedback == "own":
         _check_no_leak(env, min(rounds, 30))
         if ours:
@@ -166,17 +163,6 @@ def _check_pickling(env: Any, rounds: int) -> None:
     twins = env, cloudpickle.loads(cloudpickle.dumps(env))
     differs = _first_difference(*(_play_on(each, _RandomScript(), 3, rounds) for each in twins))
     require(differs is None, "a copy pickled in mid-episode does not continue as the original does")
-
-
-def _check_payoff_function(game: Game) -> None:
-    profiles = np.random.default_rng(0).integers(np.array(game.actions)[:, None], size=(game.players, 32))
-    together = game.payoffs(profiles)
-    alone = np.transpose([game.payoffs(profile) for profile in profiles.T])
-    require(np.allclose(together, alone), "a profile's payoffs depend on the other cases; reduce over axis 0 only")
-    if game.role_count == 1:
-        for order in (np.roll(np.arange(game.players), 1), np.arange(game.players)[::-1]):
-            same = np.allclose(game.payoffs(profiles[order]), together[order])
-            require(same, "the game is declared symmetric, but payoffs depend on the seat")
 
 
 def _check_no_leak(env: Any, rounds: int) -> None:

@@ -11,15 +11,15 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from baseline_learners.core.parameters import Scale
-from baseline_learners.core.trial import IN_ARRAYS, Played, begin, explaining, history, play
-from limited_info_envs.core.checks import PACKAGES, listed, require
+from baseline_learners.core.trial import IN_ARRAYS, Played, begin, explaining, history, play, play_looped
+from limited_info_envs.core.checks import is_ours, listed, require
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.streams import Streams
 
 TOLERANCE = 1e-4
 """By how much, absolutely and relatively, a lane's numbers alone may differ from those among other lanes."""
 
-_DRAWN_CELLS, _SIGMAS = 2**19, 5
+_DRAWN_CELLS, _SIGMAS = 2**19, 6
 _FAULTS = {
     "again": "an unseeded draw, or state outside the learner, shows in {}; draw from self.streams",
     "no forecast": "probabilities() changes the state, as shows in {}; leave that to update()",
@@ -33,11 +33,11 @@ _passed: "WeakKeyDictionary[type, set[object]]" = WeakKeyDictionary()
 
 def check_once(learner: Any, seat: Seat) -> None:
     """Once for each class, seat and choice of options. The library's own learners are checked in its tests."""
-    if not learner.expensive and not _is_ours(type(learner)):
+    if not learner.expensive and not is_ours(type(learner)):
         case = seat, repr([getattr(learner, name) for name, each in learner.declared.items() if each.options])
         if case not in _passed.setdefault(type(learner), set()):
             check_lanes(learner, seat)
-            if not _is_ours(learner.choose):
+            if not is_ours(learner.choose):
                 check_draws(learner, seat)
             _passed[type(learner)].add(case)
 
@@ -59,6 +59,13 @@ def check_lanes(learner: Any, seat: Seat) -> None:
         relabelled = [((action + 1) % seat.actions, payoff[::-1], *rest) for action, payoff, *rest in rounds]
         same = _alike(np.roll(first.forecasts, 1, axis=1), run(relabelled, lanes).forecasts)
         require(same, f"{owner}.blind is true, but payoffs or the names of actions matter to it; remove that line")
+    if learner.skips_forgone:
+        same = _alike(first.forecasts, run(rounds, lanes, "no forgone").forecasts)
+        require(same, f"{owner}.skips_forgone is true, but forgone payoffs matter to it; remove that line")
+    if learner.in_kernels:
+        plain, looped = (play_looped(learner.take(0 * lanes), seat, rounds, lanes, each) for each in (False, True))
+        fault = "but it does work outside kernels, which would be skipped; remove that line"
+        require(np.array_equal(plain, looped, equal_nan=True), f"{owner}.in_kernels is true, {fault}")
 
 
 def check_draws(learner: Any, seat: Seat) -> None:
@@ -87,7 +94,3 @@ def _differences(many: Played, few: Played, lanes: Any, in_state: bool) -> list[
 
 def _alike(one: Any, other: Any) -> bool:
     return one.shape == other.shape and bool(np.isclose(one, other, TOLERANCE, TOLERANCE, equal_nan=True).all())
-
-
-def _is_ours(defined: Any) -> bool:
-    return str(defined.__module__).partition(".")[0] in PACKAGES

@@ -2,6 +2,7 @@
 
 import copy
 from abc import ABC, abstractmethod
+from collections.abc import Mapping
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from baseline_learners.core.calibration import Calibration
@@ -9,7 +10,7 @@ from baseline_learners.core.conformance import check_once
 from baseline_learners.core.parameters import FIT, ByAction
 from baseline_learners.core.sampling import in_single_precision, sample
 from baseline_learners.core.settings import Settings
-from baseline_learners.core.state import only_in
+from baseline_learners.core.state import no_distribution, only_in
 from limited_info_envs.core.checks import InputError, one_of
 from limited_info_envs.core.compiled import Floats, Ints, Mask, lane_array
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat, level_used, provides
@@ -151,7 +152,7 @@ class Learner(Settings, ABC):
             The array (lane,) that is filled with the draws.
         """
         if not sample(self.forecast(), self.streams.state, actions):
-            raise InputError(f"{type(self).__name__}.probabilities() must be at least 0 and sum to 1 in every lane")
+            raise no_distribution(self)
 
     def fit_to(self, calibration: Calibration) -> dict[str, Any]:
         """Estimate the parameters that were not given.
@@ -208,6 +209,10 @@ class Learner(Settings, ABC):
         Learner
             This learner itself, or a copy that has learned nothing from the people in that study.
         """
+        return self
+
+    def for_people(self, traits: Mapping[str, Any]) -> "Learner":
+        """The learner that people with these ``traits`` follow. Only `Varying` and `ByRole` tell people apart."""
         return self
 
     def level_at(self, given: FeedbackLevel) -> FeedbackLevel:

@@ -4,12 +4,13 @@ import importlib
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from baseline_learners.core.learner import Learner
 from limited_info_envs.core.checks import InputError, listed, one_of, parse_call
 
 LearnerLike = Learner | type[Learner] | str
+Entry = TypeVar("Entry")
 
 LEARNERS: dict[str, Callable[..., Learner]] = {}
 """The library's learners by their short names. Each value is called with parameters, and returns a learner."""
@@ -59,7 +60,7 @@ def make_learner(learner: LearnerLike, **parameters: Any) -> Learner:
     raise InputError(f"expected a learner, such as Reinforcement() or 'reinforcement'; got {learner!r}")
 
 
-def as_list(learners: LearnerLike | Sequence[LearnerLike]) -> Sequence[LearnerLike]:
+def as_list(learners: LearnerLike | Sequence[Entry]) -> Sequence[LearnerLike | Entry]:
     return [learners] if isinstance(learners, str) or not isinstance(learners, Sequence) else learners
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.state import checked_forecast
 from limited_info_envs import Feedback, design_of
 from limited_info_envs.core.checks import MAX_PAYOFF, real_number, whole_number
 from limited_info_envs.core.compiled import Floats
@@ -61,7 +62,7 @@ class Player:
 
     def probabilities(self) -> Floats:
         """The probability of each action in the next decision."""
-        return self.learner.forecast()[:, 0].copy()
+        return checked_forecast(self.learner)[:, 0].copy()
 
     def act(self) -> int:
         """Draw the next action, counted from 0. A slow player that must hold its action returns it again."""

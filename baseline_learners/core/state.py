@@ -7,7 +7,8 @@ from typing import Any
 
 import numpy as np
 
-from limited_info_envs.core.checks import ConformanceError
+from baseline_learners.core.sampling import SUM_TOLERANCE
+from limited_info_envs.core.checks import ConformanceError, listed
 from limited_info_envs.core.compiled import Floats, Mask
 
 
@@ -37,6 +38,23 @@ def for_kernels(started: Any, name: str, *rows: int) -> Floats:
             f"{type(started).__name__}.{name} must have shape {(*rows, started.lanes)}, not {array.shape}; use {fix}"
         )
     return array
+
+
+def checked_forecast(started: Any) -> Floats:
+    forecast: Floats = started.forecast()
+    if not (forecast.min() > -SUM_TOLERANCE and np.abs(forecast.sum(axis=0) - 1).max() < SUM_TOLERANCE):
+        raise no_distribution(started)
+    return forecast
+
+
+def no_distribution(learner: Any) -> ConformanceError:
+    """The error for a learner whose choice is not defined. One that is started shows where its state went wrong."""
+    owner, state = type(learner).__name__, state_of(learner) if hasattr(learner, "lanes") else {}
+    numbers = {name: each for name, each in state.items() if each.dtype.kind == "f"}
+    for flaw, has in (("NaN, as from 0 / 0", np.isnan), ("infinite", np.isinf)):
+        if names := [name for name, each in numbers.items() if has(each).any()]:
+            return ConformanceError(f"{owner} has no probabilities, since some of its {listed(names)} are {flaw}")
+    return ConformanceError(f"{owner}.probabilities() must be at least 0 and sum to 1 in every lane, and never be NaN")
 
 
 def by_action(started: Any, entries: tuple[Any, ...]) -> Floats:

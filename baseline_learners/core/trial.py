@@ -1,10 +1,10 @@
-"""A short invented history that a learner is led through, while everything that it keeps is watched."""
+"""An invented history that a learner is led through, while everything that it keeps is watched."""
 
 import pickle
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import asdict
+from dataclasses import fields
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,10 +13,13 @@ from baseline_learners.core.state import state_of
 from limited_info_envs.core.checks import ConformanceError, InputError, listed, require
 from limited_info_envs.core.compiled import Floats, Indices
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat
+from limited_info_envs.core.loop import Loop
 from limited_info_envs.core.streams import Streams
 
 IN_ARRAYS = "keep state in NumPy arrays with the lane last, made anew in reset() as by self.per_lane()"
-_ROUNDS = 12
+FIRST_ROUNDS = 12
+"""Lanes are restarted only in so many rounds at each end, so that a learner's late code runs too."""
+_MOST_ROUNDS, _MOST_CELLS = 1_000, 2**21
 
 
 class Played(NamedTuple):
@@ -26,13 +29,23 @@ class Played(NamedTuple):
     """The arrays that play changed, as they are at the end."""
 
 
+def rounds_for(seat: Seat) -> int:
+    """As many decisions as the seat will make, within limits."""
+    decisions = -(-max(seat.decisions, seat.rounds) // seat.pace)
+    return max(min(decisions, _MOST_ROUNDS, _MOST_CELLS // seat.actions), FIRST_ROUNDS)
+
+
 def history(seat: Seat, count: int) -> Iterator[tuple[Any, ...]]:
     """The fields of a feedback record for each round, at random, in ``count`` lanes."""
     random, choices = np.random.default_rng(0), np.array([seat.actions, *(seat.others or [seat.actions])])[:, None]
-    for _ in range(_ROUNDS):
+    in_match, ends_early = np.zeros(count, int), np.arange(count) % 2 == 1
+    for _ in range(rounds_for(seat)):
         played = random.integers(choices, size=(len(choices), count), dtype=np.int32)
         gains = random.uniform(*seat.payoff_range, (seat.actions, count)).astype(np.float32)
-        yield played[0], gains[played[0], np.arange(count)], random.random(count) < 0.15, gains, played[1:]
+        in_match += seat.pace
+        match_over = (in_match >= seat.rounds) | (ends_early & (random.random(count) < 0.25))
+        in_match[match_over] = 0
+        yield played[0], gains[played[0], np.arange(count)], match_over, gains, played[1:]
 
 
 def begin(learner: Any, seat: Seat, streams: Streams) -> Any:
@@ -56,25 +69,30 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
     """
     started, forecasts = begin(learner.take(lanes), seat, Streams(0, lanes)), []
     before, alone, owner = _snapshot(started), len(lanes) == 1, type(learner).__name__
-    fields = 3 + FEEDBACK_LEVELS.index(learner.level_at("full"))
+    filled = 3 + FEEDBACK_LEVELS.index(learner.level_at("full"))
     with explaining(started):
         for number, record in enumerate(rounds):
-            record = record if event == "all feedback" else record[:fields]
-            hit, feedback = (lanes + number) % 5 == 0, Feedback(*(each.take(lanes, axis=-1) for each in record))
+            record = record if event == "all feedback" else record[:filled]
+            feedback = Feedback(*(each.take(lanes, axis=-1) for each in record))
+            if event == "no forgone":
+                feedback.forgone[:] = 0
+            at_an_end = not FIRST_ROUNDS <= number < len(rounds) - FIRST_ROUNDS
+            hit = ((lanes + number) % 5 == 0) & (event != "restart" or at_an_end)
             forecasts += [] if event == "no forecast" else [started.forecast().copy()]
-            if event == "restart" and not alone:
+            if event == "restart" and not alone and hit.any():
                 started.reset_lanes(hit)
             elif event == "restart" and hit[0]:
                 started = begin(learner.take(lanes), seat, started.streams)
-            shown = asdict(feedback)
+            shown = {field.name: getattr(feedback, field.name).copy() for field in fields(feedback)}
             if event == "skip" and not alone:
                 started.update_lanes(feedback, ~hit)
             elif not (event == "skip" and hit[0]):
                 started.update(feedback)
+            state = state_of(started)
             for field, value in shown.items():
                 array = getattr(feedback, field)
                 require(np.array_equal(array, value), f"{owner} changes feedback.{field}; change a copy")
-                kept = [name for name, each in state_of(started).items() if np.may_share_memory(each, array)]
+                kept = [name for name, each in state.items() if np.may_share_memory(each, array)]
                 require(not kept, f"{owner} keeps feedback.{field}, which is overwritten, as {listed(kept)}; copy it")
         forecasts.append(started.forecast().copy())
     changed, state = sorted(name for name, _ in _snapshot(started).items() - before.items()), state_of(started)
@@ -83,6 +101,27 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
         require(name not in learner.declared, f"{owner} changes its parameter {name}; change a copy, made in reset()")
         require(skips_itself or name in state, f"{owner}.{name} changes in play, and is not kept by lane; {IN_ARRAYS}")
     return Played(np.array(forecasts), {name: state[name] for name in changed if name in state})
+
+
+def play_looped(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices, repeats: bool) -> Floats:
+    """The forecasts and draws (round, action + 1, lane). If it ``repeats``, only the learner's kernels are run."""
+    started, actions = begin(learner, seat, Streams(0, lanes)), np.zeros(len(lanes), np.int32)
+    current, forecasts, seen = [each.copy() for each in rounds[0]], list[Floats](), []
+    steps = (
+        lambda: forecasts.append(started.forecast()),
+        lambda: started.choose(actions),
+        lambda: started.update(Feedback(*current)),
+    )
+    forecast, choose, update = (Loop(step, repeats and started.in_kernels, expected=np.inf) for step in steps)
+    with explaining(started):
+        for record in rounds:
+            for array, values in zip(current, record, strict=True):
+                array[:] = values
+            forecast.once()
+            choose.once()
+            seen.append(np.vstack([forecasts[-1], actions]))
+            update.once()
+    return np.array(seen)
 
 
 @contextmanager

@@ -1,14 +1,14 @@
 """People who follow different rules."""
 
-import copy
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
-from baseline_learners.core.parameters import Parameter, Range, Scale, error_parameter
+from baseline_learners.core.parameters import Parameter, error_parameter
+from baseline_learners.populations.composite import Composite
 from baseline_learners.populations.posterior import Posterior
 from baseline_learners.populations.wrapper import require_fitted
 from baseline_learners.strategies.fixed import FixedMachine
@@ -17,16 +17,15 @@ from baseline_learners.strategies.machines.named import name_of
 from baseline_learners.strategies.types import machine_type
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Floats, Mask
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat
+from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.streams import Streams
-from limited_info_envs.games.design import Design
 
 MAX_TYPES = 32
 TypeLike = LearnerLike | Machine
 Types = Sequence[TypeLike] | Mapping[str, TypeLike]
 
 
-class Mixture(Learner):
+class Mixture(Composite):
     """Each person is one of several types, which may be learners or machines.
 
     This is the model behind ``fit_mixture``. A forecast averages the types' probabilities, each weighted by its share
@@ -58,51 +57,21 @@ class Mixture(Learner):
     adapts, one_estimate = False, True
 
     def __init__(self, types: Types = (), **given: Any) -> None:
-        members, declared, values = _labelled(types), dict[str, Parameter](), dict[str, Any]()
-        for label, member in members.items():
-            declared[share_of(label)] = Parameter(1 / len(members), 0, 1)
-            for name, each in member.declared.items():
-                if each.searched_by_lane and name not in member.given:
-                    declared[self.key(label, member, name)], values[self.key(label, member, name)] = (
-                        each,
-                        getattr(member, name),
-                    )
-        if "error" in declared:
-            declared["error"], values["error"] = error_parameter(0.1), 0.1
-        vars(self).update(declared=declared)
-        super().__init__()
-        vars(self).update(values)
-        self._adopt(members)
+        members = _labelled(types)
+        self.compose(members, {label: {share_of(label): Parameter(1 / len(members), 0, 1)} for label in members})
+        if "error" in self.declared:
+            self.declared["error"], vars(self)["error"] = error_parameter(0.1), 0.1
         self._set(given)
 
     @staticmethod
     def key(label: str, member: Learner, name: str) -> str:
         """What the mixture calls the parameter ``name`` of the type ``member``, whose ``label`` that is."""
-        return name if isinstance(member, FixedMachine) else f"{label}.{name}"
+        return name if isinstance(member, FixedMachine) else Composite.key(label, member, name)
 
     @property
     def types(self) -> dict[str, Learner]:
         """Each type by its name, with this mixture's values of its parameters."""
-        found = {}
-        for label, member in self._members.items():
-            keys = {name: self.key(label, member, name) for name in member.declared if name not in member.given}
-            found[label] = own = copy.copy(member).assuming(self.assumed_range)
-            vars(own).update({name: getattr(self, key) for name, key in keys.items() if key in self.declared})
-            own.given = member.given.union(name for name, key in keys.items() if key in self.given)
-        return found
-
-    def search_ranges(self, scale: Scale) -> dict[str, Range]:
-        """Where fitting looks for the types' parameters. The shares need no search."""
-        spans = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}
-        return {name: span for name, span in spans.items() if span is not None}
-
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
-        """With each type prepared for the game."""
-        return self._of({label: each.prepared_for(design, progress) for label, each in self._members.items()})
-
-    def unaware_of(self, data_set: str) -> Self:
-        """With types that have learned nothing from this public data set."""
-        return self._of({label: each.unaware_of(data_set) for label, each in self._members.items()})
+        return self.members
 
     def objection(self, seat: Seat) -> str | None:
         """The first objection of any type."""
@@ -138,27 +107,6 @@ class Mixture(Learner):
     def _own_streams(self) -> list[Streams]:
         return [Streams(number, self.streams.state[0].astype(np.int64)) for number in range(len(self._members))]
 
-    def _of(self, members: dict[str, Learner]) -> Self:
-        if all(each is self._members[label] for label, each in members.items()):
-            return self
-        changed = copy.copy(self)
-        changed._adopt(members)
-        return changed
-
-    def _adopt(self, members: dict[str, Learner]) -> None:
-        self._members, all_types = members, list(members.values())
-        levels = {
-            fact: max((getattr(each, fact) for each in all_types), key=FEEDBACK_LEVELS.index)
-            for fact in ("needs", "reads")
-        }
-        vars(self).update(
-            levels,
-            expensive=any(each.expensive for each in all_types),
-            most_lanes=min(each.most_lanes for each in all_types),
-            notes=tuple(note for each in all_types for note in each.notes),
-            source="; ".join(dict.fromkeys(each.source for each in all_types if each.source)),
-        )
-
 
 def share_of(label: str) -> str:
     return f"{label}.share"
@@ -170,7 +118,7 @@ def _labelled(types: Types) -> dict[str, Learner]:
             f"a mixture takes a list of 1 to {MAX_TYPES} types, such as ['defector', 'inertia']; got {types!r}"
         )
     given = list(types.values() if isinstance(types, Mapping) else types)
-    members = [machine_type(each) or make_learner(each) for each in given]  # type: ignore[arg-type]
+    members = [machine_type(each, isinstance(types, Mapping)) or make_learner(each) for each in given]  # type: ignore[arg-type]
     names = [str(each) for each in types] if isinstance(types, Mapping) else list(map(_name, given, members))
     for name, member in zip(names, members, strict=True):
         require_fitted(member, f"the type {name}")

@@ -133,8 +133,8 @@ class Varying(Wrapper):
         return self.centre.objection(seat)
 
     def start(self, seat: Seat, streams: Streams) -> Any:
-        """The wrapped learner at the baseline, started. To play as other people, start what `for_people` returns."""
-        return self.for_people({}).start(seat, streams)
+        """The wrapped learner in the seat's role and otherwise at the baseline, started. See also `for_people`."""
+        return self.for_people({"role": seat.role}).start(seat, streams)
 
     def reset(self) -> None:
         """Never called, since it is the wrapped learner that plays."""

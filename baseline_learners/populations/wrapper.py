@@ -59,7 +59,7 @@ class Wrapper(Learner):
 
 def require_fitted(learner: Learner, name: str) -> None:
     """A learner that estimates itself cannot do so inside another model."""
-    if hasattr(learner, "effects"):
+    if type(learner).for_people is not Learner.for_people:
         raise InputError(f"{name} depends on who plays, so it cannot be a part of another model")
     is_searched = type(learner).fit_to is Learner.fit_to and not learner.one_estimate
     if is_searched or learner.parameters.get("adapt") is False:

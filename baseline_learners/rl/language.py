@@ -2,6 +2,7 @@
 
 import copy
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,8 @@ from baseline_learners.rl.outside import checked_rows
 from limited_info_envs import Design, Feedback, InputError, Seat
 from limited_info_envs.core.checks import whole_number
 from limited_info_envs.core.compiled import Floats, Mask
-from limited_info_envs.faces.wording import MAX_HISTORY, Labels, Wording, labels_for
+from limited_info_envs.core.stopping import raise_if_stopped
+from limited_info_envs.faces.wording import MAX_HISTORY, Wording, labels_for
 
 Ask = Callable[[list[str], list[str]], Any]
 
@@ -41,8 +43,9 @@ def from_language_model(
     batch
         The most prompts in one call.
     shuffle
-        Whether each player draws which label stands for which action, so that a liking for "A" favours no action. Where
-        actions lie in a row they keep their labels, and each player draws whether they are listed rising or falling.
+        Whether to keep a liking for "A", or for the first option, from favouring an action. Each player then draws
+        which letter stands for which action, and sees the others' play in the same letters. Numbers and your own
+        ``labels`` keep their meaning, and each player draws whether they are listed forwards or backwards.
     history, labels
         As in `TextEnv`.
     name
@@ -55,7 +58,7 @@ def from_language_model(
 
     Examples
     --------
-    This stand-in for a model always replies "A". Since labels are shuffled, half of the players take each action.
+    This stand-in for a model always replies "A". Since letters are shuffled, half of the players take each action.
 
     >>> import evaluation, limited_info_envs as lie
     >>> from baseline_learners import from_language_model
@@ -105,25 +108,18 @@ class LanguageLearner(Learner):
 
     def reset(self) -> None:
         seat = self.seat
-        self._wording = self.wordings.get(seat) or Wording(
-            seat, labels_for(range(1, seat.actions + 1), seat.ordered, self.labels)
-        )
-        draws = self.streams.uniform(seat.actions) * self.shuffle
-        self._label_of = (draws * (not seat.ordered)).argsort(axis=0, kind="stable")
-        self._falling = (draws[0] > 0.5) & seat.ordered
+        names = seat.labels or range(1, seat.actions + 1)
+        self._wording = self.wordings.get(seat) or Wording(seat, labels_for(names, seat.ordered, self.labels))
+        draws, are_letters = self.streams.uniform(seat.actions) * self.shuffle, not seat.ordered and self.labels is None
+        self._label_of = (draws * are_letters).argsort(axis=0, kind="stable")
+        self._backwards = (draws[0] > 0.5) & (not are_letters)
         self._match, self._round = np.zeros(self.lanes, np.int32), np.zeros(self.lanes, np.int32)
         self._lines = np.full((self.history, self.lanes), "", object)
+        self._answers = _Answers(self)
 
     def probabilities(self) -> Floats:
-        prompts, labels = [self._prompt(lane) for lane in range(self.lanes)], self._wording.labels
-        distinct, answers = list(dict.fromkeys(prompts)), dict[str, Any]()
-        for first in range(0, len(distinct), self.batch):
-            some = distinct[first : first + self.batch]
-            rows = checked_rows(
-                self.ask(some.copy(), list(labels)), (len(some), len(labels)), self.name, "(prompt, label)", self.logits
-            )
-            answers |= dict(zip(some, rows, strict=True))
-        return np.take_along_axis(np.array([answers[each] for each in prompts], np.float32).T, self._label_of, axis=0)
+        answers = self._answers([self._prompt(lane) for lane in range(self.lanes)], self._wording.labels)
+        return np.take_along_axis(answers.T, self._label_of, axis=0)
 
     def update(self, feedback: Feedback) -> None:
         self.update_where_seen(feedback, np.ones(self.lanes, np.bool_))
@@ -132,8 +128,7 @@ class LanguageLearner(Learner):
         """A decision whose payoff is missing is listed without one."""
         payoffs, forgone, others = np.where(seen, feedback.payoff, np.nan), feedback.forgone.T, feedback.others.T
         lines = [
-            self._wording.line(
-                self._labels(lane),
+            self._wording_of(lane).line(
                 self._moment(lane),
                 feedback.action[lane],
                 float(payoffs[lane]),
@@ -148,13 +143,34 @@ class LanguageLearner(Learner):
             np.where(feedback.match_over, 0, self._round + self.seat.pace),
         )
 
-    def _labels(self, lane: int) -> Labels:
-        return tuple(self._wording.labels[each] for each in self._label_of[:, lane])
+    def _wording_of(self, lane: int) -> Wording:
+        if self._backwards[lane]:
+            return replace(self._wording, listing=tuple(reversed(range(self.seat.actions))))
+        return self._wording.shuffled(self._label_of[:, lane].tolist())
 
     def _moment(self, lane: int) -> tuple[int, int]:
         return int(self._match[lane]), int(self._round[lane])
 
     def _prompt(self, lane: int) -> str:
-        wording = self._wording
-        question = wording.question(self._moment(lane), wording.labels[:: -1 if self._falling[lane] else 1])
-        return wording.prompt(wording.table(self.seat.payoff_table, self._labels(lane)), self._lines[:, lane], question)
+        wording = self._wording_of(lane)
+        table = wording.table(self.seat.payoff_table)
+        return wording.prompt(table, self._lines[:, lane], wording.question(self._moment(lane)))
+
+
+class _Answers:
+    """Gives an array (prompt, label). It keeps the latest answers, so that no decision is paid for twice."""
+
+    def __init__(self, learner: LanguageLearner) -> None:
+        self._ask, self._batch, self._name, self._logits = learner.ask, learner.batch, learner.name, learner.logits
+        self._latest: dict[str, Any] = {}
+
+    def __call__(self, prompts: list[str], labels: Sequence[str]) -> Floats:
+        known = {prompt: self._latest.get(prompt) for prompt in prompts}
+        new = [prompt for prompt, answer in known.items() if answer is None]
+        for first in range(0, len(new), self._batch):
+            raise_if_stopped()
+            some = new[first : first + self._batch]
+            output, shape = self._ask(some.copy(), list(labels)), (len(some), len(labels))
+            known |= zip(some, checked_rows(output, shape, self._name, "(prompt, label)", self._logits), strict=True)
+        self._latest = known
+        return np.array([known[prompt] for prompt in prompts], np.float32)

@@ -1,5 +1,6 @@
 """One machine in a seat."""
 
+import copy
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
@@ -7,8 +8,9 @@ import numpy as np
 
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Parameter, Value, error_parameter, option
+from baseline_learners.strategies.machines.cooperation import cooperation_among, cooperation_in, mirrored
 from baseline_learners.strategies.machines.machine import Machine
-from baseline_learners.strategies.machines.named import MACHINES, MachineLike, make_machine, name_of
+from baseline_learners.strategies.machines.named import MACHINES, MachineLike, is_named, make_machine, name_of
 from baseline_learners.strategies.machines.sets import machines_for
 from baseline_learners.strategies.machines.tables import action_probabilities, play, slip, tables_of
 from limited_info_envs import Design, Feedback, InputError, Seat
@@ -27,7 +29,7 @@ class _MachineParameter(Parameter):
 
     def check(self, name: str, given: Any) -> MachineLike:
         machine = make_machine(given)
-        return name_of(machine) if isinstance(given, str) else machine
+        return name_of(machine) if is_named(machine) else machine
 
 
 class FixedMachine(Learner):
@@ -37,6 +39,9 @@ class FixedMachine(Learner):
     place of the machine's. With several others it moves on the highest, lowest or median of their actions, as
     ``watches`` says. Where the others' actions are not shown, it works them out from its own payoff, if the game allows
     that.
+
+    A machine that is given by name cooperates with whichever action the game's labels or payoffs show to be
+    cooperation, and is refused where they do not. A `Machine` of your own plays the positions that it lists.
 
     The machines are of the kind that Ioannou and Romero (2014) use.
 
@@ -69,19 +74,24 @@ class FixedMachine(Learner):
     error: Value = error_parameter()
     watches: str = option(*_WATCHES)
 
+    _cooperation = 0
+
     def __init__(self, machine: MachineLike = "tit-for-tat", **given: Any) -> None:
         super().__init__(machine=machine, **given)
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
+        facing = self._facing(design)
         if design is None or design.protocol.feedback == "full":
-            return self
+            return facing
         reader = _PayoffReader()
-        vars(reader).update(vars(self))
+        vars(reader).update(vars(facing))
         reader.study(design)
         return reader
 
     def objection(self, seat: Seat) -> str | None:
         try:
+            if seat.labels and self._is_named:
+                cooperation_among(seat.labels)
             inputs = self._machine.inputs if self._is_deaf or seat.feedback != "full" else max(seat.others, default=0)
             machines_for(self._machine, seat.actions, inputs)
         except InputError as error:
@@ -89,6 +99,8 @@ class FixedMachine(Learner):
         return None
 
     def reset(self) -> None:
+        if self.seat.labels and self._is_named:
+            self._cooperation = cooperation_among(self.seat.labels)
         self.states: Ints = lane_array(self.lanes, np.int32)
         self._tables, self._slips = tables_of((self._machine,)), bool(self.error.any())
         self._unwatched = np.zeros(self.lanes, np.int32) if self._is_deaf else None
@@ -107,9 +119,23 @@ class FixedMachine(Learner):
         seen = self._seen(feedback) if self._unwatched is None else self._unwatched
         _move_or_restart(self._tables.moves, self.states, seen, feedback.match_over)
 
+    def _facing(self, design: Design | None) -> "FixedMachine":
+        """With the game's own action for cooperation."""
+        cooperation = cooperation_in(design) if design is not None and self._is_named else 0
+        if cooperation == self._cooperation:
+            return self
+        facing = copy.copy(self)
+        facing._cooperation = cooperation
+        return facing
+
+    @property
+    def _is_named(self) -> bool:
+        return isinstance(self.machine, str)
+
     @property
     def _machine(self) -> Machine:
-        return make_machine(self.machine)
+        machine = make_machine(self.machine)
+        return mirrored(machine) if self._cooperation else machine
 
     @property
     def _is_deaf(self) -> bool:
@@ -120,7 +146,8 @@ class FixedMachine(Learner):
         return seen
 
     def _watched(self, others: Indices) -> Any:
-        return _WATCHES[self.watches](others, axis=0)
+        """For a named machine, defection is the higher action."""
+        return self._cooperation ^ _WATCHES[self.watches](self._cooperation ^ others, axis=0)
 
 
 class _Clues(NamedTuple):

@@ -1,5 +1,6 @@
 """What the learners over machines share: blocks, beliefs, and play with the machine known or hidden."""
 
+import copy
 from abc import abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
@@ -11,11 +12,14 @@ from baseline_learners.core.sampling import sample
 from baseline_learners.strategies import hidden
 from baseline_learners.strategies.beliefs import extend_stretches, review, suspects_of, values_of
 from baseline_learners.strategies.blocks import EARNED, EXPECTED, LENGTH, advance
+from baseline_learners.strategies.machines.cooperation import cooperation_in, mirrored
+from baseline_learners.strategies.machines.named import is_named, make_machine, name_of
 from baseline_learners.strategies.machines.sets import SETS, Machines, listed_machines, machines_for
 from baseline_learners.strategies.machines.tables import action_probabilities, move, play, slip, tables_of
 from limited_info_envs.core.checks import MAX_ROUNDS, InputError
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, Words, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback, FeedbackLevel, Seat
+from limited_info_envs.games.design import Design
 
 MAX_STATE_CELLS = 2**28
 
@@ -39,7 +43,7 @@ class _SetParameter(Parameter):
 
     def check(self, name: str, given: Any) -> Any:
         is_set = given is self.default or (isinstance(given, str) and given in SETS)
-        return given if is_set else listed_machines(given)
+        return given if is_set else tuple(name_of(each) if is_named(each) else each for each in listed_machines(given))
 
 
 class StrategyLearner(Learner):
@@ -110,6 +114,8 @@ class StrategyLearner(Learner):
     valued_from: str = option("start", "inferred")
     entry: str = option("start", "kept", "history")
 
+    _cooperation = 0
+
     @abstractmethod
     def prepare(self, options: int, suspects: int) -> None:
         """Create the rule's state, for this many own and other's machines."""
@@ -131,6 +137,16 @@ class StrategyLearner(Learner):
         """(lane,): the position in ``own_machines`` of the machine in use or, while it is hidden, of the likeliest."""
         likeliest = np.add.reduceat(self.posterior, self._own.starts).argmax(axis=0) if self._hidden else None
         return self._own.owners[self.states] if likeliest is None else likeliest.astype(np.int32)
+
+    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
+        lists = [each for each in (self.machines, self.opponents) if isinstance(each, tuple)]
+        has_names = any(isinstance(machine, str) for each in lists for machine in each)
+        cooperation = cooperation_in(design) if design is not None and has_names else 0
+        if cooperation == self._cooperation:
+            return self
+        facing = copy.copy(self)
+        facing._cooperation = cooperation
+        return facing
 
     def objection(self, seat: Seat) -> str | None:
         if seat.payoff_table is None:
@@ -250,7 +266,12 @@ class StrategyLearner(Learner):
     def _sets(self, seat: Seat) -> tuple[Machines, Machines]:
         opponents = self.machines if self.opponents is None else self.opponents
         own, other = seat.actions, seat.others[0]
-        return machines_for(self.machines, own, other), machines_for(opponents, other, own)
+        return machines_for(self._meant(self.machines), own, other), machines_for(self._meant(opponents), other, own)
+
+    def _meant(self, machines: Any) -> Any:
+        if isinstance(machines, str) or not self._cooperation:
+            return machines
+        return [mirrored(make_machine(each)) if isinstance(each, str) else each for each in machines]
 
     def _by_lane(self, column: Any, dtype: Any) -> Any:
         return lane_array((len(column), self.lanes), dtype, column[:, None])

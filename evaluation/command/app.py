@@ -78,9 +78,9 @@ def main() -> None:
     try:
         app()
     except (ValueError, OSError, MemoryError) as error:
-        from limited_info_envs import InputError
+        from limited_info_envs.core.checks import InputError, printable
 
         if not isinstance(error, InputError | OSError | MemoryError):
             raise
-        print(f"Error: {str(error) or 'out of memory'}", file=sys.stderr)
+        print(f"Error: {printable(str(error)) or 'out of memory'}", file=sys.stderr)
         sys.exit(2)

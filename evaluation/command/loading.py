@@ -22,12 +22,13 @@ _RANGE = re.compile(r"(-?\d{1,15})\.\.(-?\d{1,15})(?::([1-9]\d{0,15}))?")
 def load_data(source: Source) -> Dataset:
     """A public study by name, or files."""
     data = _whole(source)
-    return data.select(after_round=source.after_round) if source.after_round else data
+    is_whole = source.role is None and not source.after_round
+    return data if is_whole else data.select(role=source.role, after_round=source.after_round)
 
 
 def _whole(source: Source) -> Dataset:
     options, defaults = asdict(source), asdict(Source())
-    del options["after_round"]
+    del options["role"], options["after_round"]
     files, treatment = options.pop("data") or ["selten_chmura"], options.pop("treatment")
     given = [name for name, typed in options.items() if typed not in (defaults[name], [])]
     first = files[0]

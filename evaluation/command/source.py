@@ -25,6 +25,7 @@ class Source:
         ),
     ] = None
     treatment: Annotated[str | None, Option(help="Use this treatment alone.")] = None
+    role: Annotated[int | None, Option(help="Score only the people in this role, counted from 0.")] = None
     after_round: Annotated[int, Option(help="Score only the matches that start after this many rounds.")] = 0
     game: Annotated[
         list[str] | None,

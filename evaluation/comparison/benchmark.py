@@ -22,7 +22,7 @@ from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Leaderboard
 from evaluation.results.records import library_versions
 from evaluation.scores.admission import Entrant
-from evaluation.scores.catalog import SCORES, TITLES, ScoreName, available_scores, plays
+from evaluation.scores.catalog import SCORES, TITLES, ScoreName, available_scores
 from evaluation.scores.playback import Forecasts
 from evaluation.scores.score import Score
 from limited_info_envs.core.checks import InputError, one_of
@@ -57,7 +57,7 @@ def benchmark(
         The choices to predict.
     learners
         A list of learners, their names or `Forecasts`, or a dict that gives each the name to show. Parameters that a
-        learner was given are held at their values.
+        learner was given are held at their values. An entry that is itself a list has a learner for each role.
         The default is Chen and Khoroshilov's three rules, ``inertia`` and ``random``.
         Where there are histories, ``generalist`` joins them, and ``count-table`` if the game stays the same.
     seed
@@ -115,7 +115,8 @@ def benchmark(
 
     def task_of(score: str, name: str, fold: Fold) -> Task | None:
         fitted, scored = entrants[name]
-        if not (SCORES[score].exact or plays(fitted.learner, on_request=scores is not None or len(chosen) == 1)):
+        on_request = scores is not None or len(chosen) == 1
+        if not (SCORES[score].exact or (fitted.plays(on_request) and scored.plays(on_request))):
             return None
         validation = part(score, scored, fold.validation) if fold.validation else None
         if isinstance(fitted.learner, Forecasts):
@@ -140,9 +141,8 @@ def benchmark(
     refitted = with_refits(fits, intervals, resamples, seed, workers, "Refitting" * progress)
     for (task, objective, result), found in zip(reported, refitted, strict=True):
         result["estimated"] = found
-        if plays(
-            task.learner, on_request=not all(SCORES[each.score].exact for each in tasks if each.name == task.name)
-        ):
+        has_path = not all(SCORES[each.score].exact for each in tasks if each.name == task.name)
+        if entrants[task.name][1].plays(on_request=has_path):
             players[task.name] = task.converted(objective, found["values"]), entrants[task.name][1]
     chosen = [name for name in chosen if any(task.score == name for task in tasks)]
     references = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from baseline_learners import Learner
+from baseline_learners import ByRole, Learner
 from baseline_learners.core.names import LearnerLike, as_list, make_learner
 from evaluation.comparison.splits import Plan
 from evaluation.data.dataset import Dataset
@@ -10,7 +10,9 @@ from evaluation.scores.admission import Entrant, admit
 from evaluation.scores.playback import Forecasts
 from limited_info_envs.core.checks import ConformanceError, InputError
 
-Learners = LearnerLike | Sequence[LearnerLike] | Mapping[str, LearnerLike]
+Entry = LearnerLike | list[LearnerLike]
+"""A list stands for a learner a role."""
+Learners = LearnerLike | Sequence[Entry] | Mapping[str, Entry]
 
 _DEFAULT_RULES = ("reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random")
 
@@ -26,10 +28,10 @@ def default_learners(plan: Plan) -> list[str]:
 
 def named_learners(learners: Learners) -> dict[str, Learner]:
     if isinstance(learners, Mapping):
-        named = {str(name): make_learner(learner) for name, learner in learners.items()}
+        named = {str(name): _entered(learner) for name, learner in learners.items()}
     else:
         listed = as_list(learners)
-        models = [make_learner(learner) for learner in listed]
+        models = [_entered(learner) for learner in listed]
         names = [
             given.strip() if isinstance(given, str) else model.name for given, model in zip(listed, models, strict=True)
         ]
@@ -40,6 +42,10 @@ def named_learners(learners: Learners) -> dict[str, Learner]:
     if not named:
         raise InputError(f"name at least one learner, such as {_DEFAULT_RULES[0]!r}")
     return named
+
+
+def _entered(entry: Entry) -> Learner:
+    return ByRole(entry) if isinstance(entry, list | tuple) else make_learner(entry)
 
 
 def admit_all(

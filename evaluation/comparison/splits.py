@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from evaluation.data.dataset import UNNAMED, Dataset, checked_dataset, in_natural_order
+from evaluation.data.studies.recognition import share_people
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import one_of, whole_number
 from limited_info_envs.core.compiled import Indices
@@ -138,6 +139,11 @@ def _across_studies(data: Dataset, calibration: Dataset) -> Plan:
         raise InputError(
             f"the {data.unit} {min(shared)!r} is in both {data.name} and {calibration.name}; "
             "to validate across the treatments of one study, hold out treatments instead"
+        )
+    if (data.recognised or calibration.recognised) and share_people(data.choices, calibration.choices):
+        raise InputError(
+            f"some people of {data.name} are also in {calibration.name}; to validate within one study, hold out units "
+            "or treatments instead"
         )
     whole = Side.whole(data)
     return Plan([Fold(1, Side.whole(calibration), whole)], whole, f"calibrated on {calibration.name}")

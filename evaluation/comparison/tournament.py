@@ -12,7 +12,9 @@ import pandas as pd
 from baseline_learners import Learner
 from baseline_learners.core.names import as_list
 from baseline_learners.strategies.fixed import FixedMachine
-from baseline_learners.strategies.machines.named import name_of, spelled
+from baseline_learners.strategies.machines.cooperation import mirrored, names_are_reversed
+from baseline_learners.strategies.machines.machine import Machine
+from baseline_learners.strategies.machines.named import MACHINES, is_named, name_of, spelled
 from baseline_learners.strategies.types import machine_type
 from evaluation.comparison.entrants import Learners, named_learners
 from evaluation.jobs.workers import run_jobs
@@ -53,7 +55,7 @@ def tournament(
         An environment of this library, or its design.
     learners
         A list of up to 250 learners, their names or the names of machines such as ``"tit-for-tat"``. A dict gives each
-        the name to show.
+        the name to show. An entry that is itself a list has a learner for each role.
     runs
         The number of episodes for each pairing and role.
     seed
@@ -125,9 +127,14 @@ def _players(design: Design, learners: Any, progress: bool) -> dict[str, Learner
 
 
 def _as_machine(given: Any, design: Design) -> Any:
+    if isinstance(given, list | tuple):
+        return [_as_machine(each, design) for each in given]
     if (machine := machine_type(given)) is None:
         return given
-    name = spelled(given) if isinstance(given, str) else name_of(given)
+    is_mirrored = isinstance(given, Machine) and not is_named(given) and names_are_reversed(design)
+    name = spelled(given) if isinstance(given, str) else name_of(mirrored(given) if is_mirrored else given)
+    if is_mirrored and name not in MACHINES:
+        name = given.code
     # These two react to what they really played themselves. The others can work from their own payoffs alone.
     if not (name == "t2" or (name == "win-stay-lose-shift" and design.protocol.action_error)):
         machine = FixedMachine(given)

@@ -65,10 +65,10 @@ class Dataset:
         Whether the subjects knew their lowest and highest payoff even without full feedback, as simulated ones do.
     covariates
         The names of further columns of ``choices``, such as a person's age. Each holds numbers or categories.
-    action_labels
-        For each treatment of your own file whose game is not known, what the file calls each role's actions.
     study
         The name in `DATASETS`, if these are public data. Pretrained learners then use weights that never saw them.
+    recognised
+        The public studies whose people were recognised in your own file. These are left out of the weights too.
 
     Examples
     --------
@@ -91,13 +91,18 @@ class Dataset:
     payoff_disagreements: pd.DataFrame | None = field(default=None, repr=False)
     knew_payoff_range: bool = False
     covariates: tuple[str, ...] = ()
-    action_labels: Mapping[str, tuple[tuple[Label, ...], ...]] = field(default_factory=dict, repr=False)
     study: str = field(default="", repr=False)
+    recognised: tuple[str, ...] = field(default=(), repr=False)
 
     @property
     def treatments(self) -> list[str]:
         """The names of the treatments."""
         return [*self.designs, *self.seats]
+
+    @property
+    def studies(self) -> tuple[str, ...]:
+        """The public studies whose people these are."""
+        return (self.study,) if self.study else self.recognised
 
     def seats_of(self, treatment: str) -> tuple[Seat, ...]:
         """What each role knew before play.
@@ -131,7 +136,12 @@ class Dataset:
         """
         if (design := self.designs.get(treatment)) is not None:
             return design.game.labels[: design.game.role_count]
-        return self.action_labels.get(treatment) or tuple(tuple(range(seat.actions)) for seat in self.seats[treatment])
+        return tuple(seat.labels or tuple(range(seat.actions)) for seat in self.seats[treatment])
+
+    @property
+    def action_labels(self) -> dict[str, tuple[tuple[Label, ...], ...]]:
+        """`labels_of` each treatment whose game is not known."""
+        return {treatment: self.labels_of(treatment) for treatment in self.seats}
 
     def all_seats(self) -> list[Seat]:
         """The seat of every role in every treatment."""
@@ -167,8 +177,10 @@ class Dataset:
         people = len(self.choices.drop_duplicates(["session", "subject"]))
         return f"{len(self.choices):,} decisions by {people:,} people in {units}"
 
-    def select(self, *treatments: str, units: Iterable[str] | None = None, after_round: int = 0) -> "Dataset":
-        """Keep only some of the treatments or units, or score only late matches.
+    def select(
+        self, *treatments: str, units: Iterable[str] | None = None, role: int | None = None, after_round: int = 0
+    ) -> "Dataset":
+        """Keep only some of the treatments or units, or score only one role or only late matches.
 
         Parameters
         ----------
@@ -177,6 +189,8 @@ class Dataset:
             are kept.
         units
             The names of the independent units to keep. By default all are kept.
+        role
+            Score only the people in this role, counted from 0. The others' rows stay, to show what they played.
         after_round
             Score only the matches that start once this many rounds of their episode have been played. Learners still
             see the earlier matches.
@@ -198,6 +212,7 @@ class Dataset:
         if not len(rows := self.rows[kept].reset_index(drop=True)) and units is not None:
             raise InputError(f"that selection leaves nothing of {self.name}")
         present = {*rows["treatment"].unique()} if units is not None else names or self.treatments
+        said += [f"role {role}"] * (role is not None)
         said += [f"after round {after_round}"] * bool(whole_number("after_round", after_round, 0))
         selected = replace(
             self,
@@ -206,7 +221,19 @@ class Dataset:
             seats={name: seats for name, seats in self.seats.items() if name in present},
         )
         selected = replace(selected, choices=rows) if self.frequencies is None else replace(selected, frequencies=rows)
+        selected = selected if role is None else selected._in_role(role)
         return selected._late(after_round) if after_round else selected
+
+    def scored_roles(self) -> set[tuple[str, int]]:
+        """Each treatment and role that has something to score."""
+        rows = self.choices[self.choices["scored"]] if self.frequencies is None else self.frequencies
+        return {*rows[["treatment", "role"]].drop_duplicates().itertuples(index=False, name=None)}
+
+    def _in_role(self, role: int) -> "Dataset":
+        mine = self.rows["role"] == one_of("role", role, sorted({int(each) for _, each in self.scored_roles()}))
+        if self.frequencies is None:
+            return self.scoring_only(mine)
+        return replace(self, frequencies=self.frequencies[mine].reset_index(drop=True))
 
     def _late(self, after_round: int) -> "Dataset":
         if self.frequencies is not None:

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from limited_info_envs import Design, Game, InputError, Protocol
+from limited_info_envs.core.checks import printable
 from limited_info_envs.core.compiled import Doubles, Ints
 from limited_info_envs.games.aggregate import AggregateGame
 from limited_info_envs.games.summaries import Ranked, Total
@@ -71,7 +72,7 @@ def from_data(data: dict[str, Any]) -> Design:
             games.append(AggregateGame(table, kind, labels[0], players, data["ordered"]))
         if table.shape != shape:
             raise ValueError(f"payoffs of shape {table.shape}")
-    return Design(str(data["name"]), tuple(games), Protocol(**data["protocol"]))
+    return Design(printable(str(data["name"])), tuple(games), Protocol(**data["protocol"]))
 
 
 def packed(data: dict[str, Any]) -> str:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from evaluation.data.dataset import Dataset
-from limited_info_envs.core.checks import listed
+from limited_info_envs.core.checks import listed, printable
 
 
 def overview(data: Dataset) -> dict[str, Any]:
@@ -28,7 +28,7 @@ def opening_lines(facts: dict[str, Any]) -> list[str]:
             f"Payoffs: {payoffs}, with {facts['missing_payoffs']:,} missing.",
         ]
     lines += [f"Covariates: {listed(facts['covariates'])}."] * bool(facts["covariates"])
-    return [*lines, *facts["notes"]]
+    return [printable(line) for line in (*lines, *facts["notes"])]
 
 
 def _counts(choices: pd.DataFrame) -> dict[str, Any]:

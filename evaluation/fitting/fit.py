@@ -22,7 +22,7 @@ from evaluation.fitting.refits import checked_resamples, with_refits
 from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Fit
 from evaluation.scores.admission import admit
-from evaluation.scores.catalog import SCORES, ScoreName, available_scores, plays
+from evaluation.scores.catalog import SCORES, ScoreName, available_scores
 from evaluation.scores.forecasts import asked_once
 from limited_info_envs.core.checks import InputError, one_of
 from limited_info_envs.core.streams import resolve_seed
@@ -63,7 +63,7 @@ def score(data: Dataset, learner: LearnerLike, seed: int | None = 0, *, more_fee
     data, seed, model = checked_dataset(data), resolve_seed(seed), make_learner(learner)
     entrant = admit(model, data, more_feedback)
     names = available_scores(data)
-    names = [name for name in names if SCORES[name].exact or plays(model, on_request=len(names) == 1)]
+    names = [name for name in names if SCORES[name].exact or entrant.plays(on_request=len(names) == 1)]
     scores = asked_once(
         entrant.learner, [entrant.seated(SCORES[name].of(data, model.needs, model.reads)) for name in names], seed
     )

@@ -13,7 +13,7 @@ from typing import Any
 
 import platformdirs
 
-from evaluation.jobs.fingerprint import unchanged
+from evaluation.jobs.fingerprint import stamps, unchanged
 from evaluation.jobs.pieces import as_piece, read_piece
 
 FOLDER_VARIABLE = "LIMITED_INFO_CHECKPOINTS"
@@ -57,11 +57,11 @@ class Checkpoints:
             self._used.add(path)
         return done
 
-    def save(self, key: str | None, result: Any, modules: dict[str, str]) -> None:
-        """``modules`` are those loaded once the job had run, which may be more than its fingerprint could know of."""
+    def save(self, key: str | None, result: Any, files: Sequence[str]) -> None:
+        """``files`` are the user's modules that were loaded once the job had run, of which its key may miss some."""
         if key is None or not self._writable:
             return
-        content = as_piece((result, modules))
+        content = as_piece((result, stamps(files)))
         try:
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             (draft := self.folder / f"{uuid.uuid4().hex}{_SUFFIX}").write_bytes(content)

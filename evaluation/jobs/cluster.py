@@ -12,9 +12,8 @@ from contextvars import ContextVar
 from itertools import islice
 from typing import Any, TypeVar
 
-import cloudpickle
-
-from evaluation.jobs.fingerprint import library_digest
+from evaluation.jobs.fingerprint import Digests, library_digest
+from evaluation.jobs.parcels import Parcel, Undeliverable
 from limited_info_envs import InputError
 
 current_client: ContextVar[Any] = ContextVar("current_client", default=None)
@@ -40,7 +39,7 @@ def on_cluster(scheduler: Any) -> Iterator[None]:
     Parameters
     ----------
     scheduler : str or distributed.Client
-        The address of a running scheduler, such as "tcp://host:8786", or a client that is connected to one.
+        The address of a running scheduler, such as "tls://host:8786", or a client that is connected to one.
         A client that you pass stays open after the block.
 
     Yields
@@ -99,14 +98,14 @@ def threads_of(client: Any) -> int:
 
 def finished_on(client: Any, jobs: Sequence[Callable[[], Result]]) -> Generator[Result, None, None]:
     """The results as they come. Dask runs a piece again if its worker dies; this ends the job where that is no use."""
-    waiting, running = iter(jobs), dict[Future[Result], Any]()
+    waiting, running, digests = iter(jobs), dict[Future[Result], Any](), Digests()
     threads, last_manned = threads_of(client), time.monotonic()
     try:
         while True:
             # Only a few wait at the scheduler, which would otherwise hold every piece's data at once.
             for job in islice(waiting, max(_PIECES_A_THREAD * max(threads, 1) - len(running), 0)):
                 # As bytes, so that Dask neither searches the job for its own objects nor fails to load it unnoticed.
-                piece = client.submit(_run, cloudpickle.dumps(job), key=f"piece-{uuid.uuid4().hex}")
+                piece = client.submit(_run, *Parcel.of(job, digests), key=f"piece-{uuid.uuid4().hex}")
                 running[asyncio.run_coroutine_threadsafe(_fetched(piece), client.loop.asyncio_loop)] = piece
             if not running:
                 return
@@ -121,6 +120,8 @@ def finished_on(client: Any, jobs: Sequence[Callable[[], Result]]) -> Generator[
                     f"the cluster has had no workers for {_SECONDS_WITHOUT_WORKERS} seconds. If they died one "
                     "after another, a piece may need more memory than they have"
                 )
+    except Undeliverable as cause:
+        raise ClusterError(f"{cause}; install it on every worker, and start them again") from None
     finally:
         for fetch, piece in running.items():
             fetch.cancel()
@@ -132,16 +133,13 @@ async def _fetched(piece: Any) -> Any:
     return await piece
 
 
-def _run(pickled: bytes) -> Any:
-    try:
-        job = cloudpickle.loads(pickled)
-    except ImportError as error:
-        raise ClusterError(f"a worker cannot import your own code; install it on every worker ({error})") from None
-    return job()
+def _run(content: bytes, digest: str) -> Any:
+    return Parcel(content, digest).opened()()
 
 
 def _result(fetch: Future[Result]) -> Result:
     from distributed import KilledWorker
+    from distributed.comm import CommClosedError
 
     try:
         return fetch.result()
@@ -149,7 +147,7 @@ def _result(fetch: Future[Result]) -> Result:
         raise ClusterError(
             "one piece killed every worker that tried it; it may need more memory than they have"
         ) from None
-    except (CancelledError, asyncio.CancelledError):
+    except (CancelledError, asyncio.CancelledError, CommClosedError):
         raise ClusterError("the cluster's scheduler has stopped, or has cancelled the job") from None
 
 

@@ -3,21 +3,23 @@
 import hashlib
 import io
 import logging
-import pickle
 import sys
-import sysconfig
-import types
-from collections.abc import Callable, Mapping, Sequence
+import uuid
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property
 from importlib import metadata, resources
 from pathlib import Path
+from types import FunctionType, ModuleType
 from typing import Any
 
 import cloudpickle
 import numpy as np
+from numba.extending import is_jitted
 
-from limited_info_envs.core.checks import PACKAGES
+from evaluation.jobs.own_code import Code, Memoised, file_of, is_own, own_files, parts_of
+from limited_info_envs.core.checks import IMPORTED_AT, PACKAGES
 
+_THIS_PROCESS = uuid.uuid4().hex
 _NUMERICAL = ("numpy", "numba", "scipy", "pandas", "torch", "stable_baselines3", "sb3_contrib")
 
 
@@ -36,80 +38,112 @@ def library_digest() -> str:
 
 def fingerprints(jobs: Sequence[Callable[[], Any]]) -> Sequence[str | None]:
     """``None`` for jobs that cannot be described, which must then always be run."""
-    code, known, found = _code_digest(), dict[int, tuple[Any, Any]](), []
+    digests, files = Digests(), "".join(stamps(own_files()).values())
     try:
-        for job in jobs:
-            _Describer(description := io.BytesIO(), known).dump(job)
-            found.append(hashlib.sha256(code + description.getvalue()).hexdigest())
-    except (pickle.PicklingError, TypeError, ValueError, RecursionError) as error:
+        return [digests.of((library_digest(), _versions(), files, job)) for job in jobs]
+    except Exception as error:  # Pickling runs other people's code.
         logging.getLogger(__name__).warning("This job cannot be resumed, as its inputs cannot be pickled: %s", error)
         return [None] * len(jobs)
-    return found
 
 
-@cache
-def _versions() -> bytes:
-    installed = {name: next(iter(metadata.distributions(name=name)), None) for name in _NUMERICAL}
-    return repr({name: found and found.version for name, found in installed.items()}).encode()
+def stamps(files: Iterable[str]) -> dict[str, str]:
+    """A digest of each file. One that was edited while this process ran gets a digest that no other process finds."""
+    return {file: _file_digest(file) + _THIS_PROCESS * (edited_at(file) > IMPORTED_AT) for file in files}
 
 
-def own_modules() -> dict[str, str]:
-    """The digest of each module of the user's own that is loaded, by its file."""
-    installed = tuple(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib"))
-    found = {}
-    for name, module in sorted(sys.modules.copy().items()):
-        source = vars(module).get("__file__") if isinstance(module, types.ModuleType) else None
-        if source and not source.startswith(installed) and name.partition(".")[0] not in (*PACKAGES, "__mp_main__"):
-            found[source] = _file_digest(source).hex()
-    return found
+def unchanged(files: Mapping[str, str]) -> bool:
+    return stamps(files) == files
 
 
-def unchanged(modules: Mapping[str, str]) -> bool:
-    return all(_file_digest(source).hex() == digest for source, digest in modules.items())
+def edited_at(file: str) -> float:
+    try:
+        status = Path(file).stat()
+    except OSError:
+        return 0
+    return status.st_ctime if sys.platform != "win32" else status.st_mtime  # Moving a file keeps its mtime.
 
 
-def _code_digest() -> bytes:
-    """This library, the numerical ones, and the user's own code as far as it is loaded."""
-    return hashlib.sha256((library_digest() + "".join(own_modules().values())).encode() + _versions()).digest()
+class Digests:
+    """Equal values get equal digests in any process. What several values share is worked out once."""
 
+    def __init__(self) -> None:
+        self._arrays: dict[int, tuple[Any, Any]] = {}
+        self._code: dict[tuple[Code, ...], str] = {}
 
-def _file_digest(source: str) -> bytes:
-    return hashlib.sha256(Path(source).read_bytes()).digest() if Path(source).is_file() else b""
+    def of(self, value: object) -> str:
+        describer = _Describer(self._arrays)
+        describer.dump(value)
+        return hashlib.sha256(describer.text.getvalue() + self.of_code(tuple(describer.met)).encode()).hexdigest()
+
+    def of_code(self, roots: tuple[Code, ...]) -> str:
+        """Of these functions, classes and modules, and of all that they use."""
+        if roots not in self._code:
+            describer = _Describer(self._arrays)
+            describer.dump(roots)
+            for code in describer.met:  # The list grows meanwhile.
+                describer.dump(parts_of(code))
+            self._code[roots] = hashlib.sha256(describer.text.getvalue()).hexdigest()
+        return self._code[roots]
 
 
 class _Describer(cloudpickle.Pickler):  # type: ignore[misc]
-    """Pickles equal jobs to equal bytes in any process. Nothing ever loads them."""
+    """Nothing ever loads its pickles. Code that a name and a file do not settle is only numbered, as it is ``met``."""
 
-    def __init__(self, file: io.BytesIO, known: dict[int, tuple[Any, Any]]) -> None:
-        super().__init__(file)
+    def __init__(self, arrays: dict[int, tuple[Any, Any]]) -> None:
+        self.text, self.met, self._arrays = io.BytesIO(), list[Code](), arrays
+        super().__init__(self.text)
         self.fast = True  # No memo, which would record which equal objects happen to be the same one.
-        self._known = known
 
     def persistent_id(self, value: Any) -> Any:
         if isinstance(value, set | frozenset):
             return sorted(map(repr, value))
-        if not isinstance(value, np.ndarray | type | types.FunctionType):
+        if isinstance(value, np.ndarray):
+            if id(value) not in self._arrays:  # The array is kept so that its id stays its own.
+                self._arrays[id(value)] = value, _described(value)
+            return self._arrays[id(value)][1]
+        if not isinstance(value, FunctionType | type | ModuleType):
             return None
-        if id(value) not in self._known:  # Jobs share large arrays. The value is kept so that its id stays its own.
-            self._known[id(value)] = value, _describe(value)
-        return self._known[id(value)][1]
+        name = value.__name__ if isinstance(value, ModuleType) else f"{value.__module__}.{value.__qualname__}"
+        if not is_own(value) and "<" not in name:
+            return name, _installed_digest(file_of(value))
+        if value not in self.met:
+            self.met.append(value)
+        return self.met.index(value)
 
     def reducer_override(self, value: Any) -> Any:
-        """Leaves out cached properties, which depend on what happened to be computed so far."""
-        cached = {
-            name
-            for kind in type(value).__mro__
-            for name, each in vars(kind).items()
-            if isinstance(each, cached_property)
-        }
-        if not cached:
-            return super().reducer_override(value)
-        return type(value), (), {name: each for name, each in vars(value).items() if name not in cached}
+        """Leaves out what depends on the process, or on what happened to be computed so far."""
+        if is_jitted(value):
+            return list, ([value.py_func],)
+        if isinstance(value, cached_property):
+            return list, ([value.func],)
+        if isinstance(value, Memoised):
+            return list, ([value.__wrapped__],)
+        if "torch" in sys.modules and isinstance(value, sys.modules["torch"].Tensor):
+            return list, ([str(value.dtype), value.detach().cpu().double().numpy()],)
+        if cached := _cached_properties(type(value)):
+            return type(value), (), {name: each for name, each in vars(value).items() if name not in cached}
+        return super().reducer_override(value)
 
 
-def _describe(value: Any) -> Any:
-    if isinstance(value, np.ndarray):
-        content = value.tolist() if value.dtype.hasobject else hashlib.sha256(value.tobytes()).digest()
-        return str(value.dtype), value.shape, content
-    source = getattr(sys.modules.get(value.__module__), "__file__", None) or ""
-    return hashlib.sha256(cloudpickle.dumps(value) + _file_digest(source)).digest()
+def _cached_properties(kind: type) -> set[str]:
+    return {name for base in kind.__mro__ for name, each in vars(base).items() if isinstance(each, cached_property)}
+
+
+def _described(array: Any) -> Any:
+    content = array.tolist() if array.dtype.hasobject else hashlib.sha256(array.tobytes()).digest()
+    return str(array.dtype), array.shape, content
+
+
+@cache
+def _versions() -> str:
+    installed = {name: next(iter(metadata.distributions(name=name)), None) for name in _NUMERICAL}
+    return repr({name: found and found.version for name, found in installed.items()})
+
+
+@cache
+def _installed_digest(file: str | None) -> str:
+    return _file_digest(file) if file and file.endswith(".py") else ""
+
+
+def _file_digest(file: str) -> str:
+    return hashlib.sha256(Path(file).read_bytes()).hexdigest() if Path(file).is_file() else ""

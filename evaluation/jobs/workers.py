@@ -1,31 +1,29 @@
 """Running independent jobs: here, on several cores or on a cluster, and skipping those that are already done."""
 
 import contextvars
-import os
 import threading
-import time
-import warnings
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 from typing import Any, Literal, TypeVar
 
 import joblib
-import psutil
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from evaluation.jobs.checkpoints import current_checkpoints
 from evaluation.jobs.cluster import current_client, finished_on, threads_of
-from evaluation.jobs.fingerprint import fingerprints, own_modules
+from evaluation.jobs.fingerprint import fingerprints
+from evaluation.jobs.own_code import own_files
+from evaluation.jobs.processes import finished_in_processes
 from limited_info_envs.core.checks import whole_number
+from limited_info_envs.core.stopping import stop_at
 
 Result = TypeVar("Result")
 Preference = Literal["threads", "processes"]
 
 MAX_WORKERS = 1024
-_WATCH_SECONDS = 0.5
 
 
 def worker_count(workers: int | None) -> int:
@@ -75,55 +73,36 @@ def _in_order(jobs: Sequence[Callable[[], Result]], workers: int | None, prefer:
     with closing(_as_finished(waiting, count, prefer)) as finished:
         for number in range(len(jobs)):
             while number not in ready:
-                done, ready[done], modules = next(finished)
+                done, ready[done], files = next(finished)
                 if checkpoints is not None:
-                    checkpoints.save(keys[done], ready[done], modules)
+                    checkpoints.save(keys[done], ready[done], files)
             yield ready.pop(number)
         next(finished, None)  # Lets joblib wind down; closing it early would kill its workers.
 
 
-def _numbered(number: int, job: Callable[[], Result], kept: bool) -> tuple[int, Result, dict[str, str]]:
+def _numbered(number: int, job: Callable[[], Result], kept: bool) -> tuple[int, Result, list[str]]:
     # In an empty context, so that jobs within a job run where they are.
-    return number, contextvars.Context().run(job), own_modules() if kept else {}
+    return number, contextvars.Context().run(job), own_files() if kept else []
 
 
 def _as_finished(jobs: Sequence[Callable[[], Result]], count: int, prefer: Preference) -> Generator[Result, None, None]:
     client = current_client.get()
     if client is not None:
         yield from finished_on(client, jobs)
-        return
-    if min(count, len(jobs)) <= 1:
+    elif min(count, len(jobs)) <= 1:
         yield from (job() for job in jobs)
-        return
-    if prefer == "threads":
-        # joblib looks for results every 10 ms, which is as long as a typical simulation takes.
-        pool = ThreadPoolExecutor(count)
-        try:
-            yield from (future.result() for future in as_completed([pool.submit(job) for job in jobs]))
-        finally:
-            pool.shutdown(wait=False, cancel_futures=True)
-        return
-    with joblib.parallel_config("loky", initializer=_end_with_parent, initargs=(os.getpid(),)):
-        parallel = joblib.Parallel(
-            min(count, len(jobs)), return_as="generator_unordered", batch_size=1, max_nbytes=None
-        )
-    results = parallel(joblib.delayed(job)() for job in jobs)
+    elif prefer == "threads":
+        yield from _finished_in_threads(jobs, count)
+    else:
+        yield from finished_in_processes(jobs, min(count, len(jobs)))
+
+
+def _finished_in_threads(jobs: Sequence[Callable[[], Result]], count: int) -> Generator[Result, None, None]:
+    # Not joblib's, which looks for results every 10 ms. That is as long as a typical simulation takes.
+    stop = threading.Event()
+    pool = ThreadPoolExecutor(count, initializer=stop_at, initargs=(stop,))
     try:
-        for result in results:  # noqa: UP028  # "yield from" would close it before the finally below.
-            yield result
+        yield from (future.result() for future in as_completed([pool.submit(job) for job in jobs]))
     finally:
-        with warnings.catch_warnings(action="ignore"):  # After Ctrl-C, joblib remarks on the unfinished jobs.
-            results.close()
-
-
-def _end_with_parent(parent: int) -> None:
-    """A parent that is killed cannot stop its workers, so they watch for that themselves."""
-
-    def watch() -> None:
-        with suppress(psutil.NoSuchProcess):
-            process = psutil.Process(parent)
-            while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
-                time.sleep(_WATCH_SECONDS)
-        os._exit(1)
-
-    threading.Thread(target=watch, daemon=True).start()
+        stop.set()
+        pool.shutdown(wait=False, cancel_futures=True)

@@ -8,6 +8,8 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from limited_info_envs.core.checks import printable
+
 PLAIN_WIDTH = 110
 
 
@@ -26,18 +28,18 @@ def print_parts(parts: Iterable[RenderableType]) -> None:
 
 def _show(parts: Iterable[RenderableType], console: Console) -> None:
     for part in parts:
-        console.print(part, markup=False, highlight=False, emoji=False)
+        console.print(printable(part) if isinstance(part, str) else part, markup=False, highlight=False, emoji=False)
 
 
 def plain_table(header: Sequence[str], rows: Iterable[Sequence[str]], left: int = 1) -> Table:
     """The first ``left`` columns hold words, the others numbers. Cells are never read as markup."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
     for position, title in enumerate(header):
-        table.add_column(Text(title), justify="left" if position < left else "right", overflow="fold")
+        table.add_column(Text(printable(title)), justify="left" if position < left else "right", overflow="fold")
     for row in rows:
-        table.add_row(*map(Text, row))
+        table.add_row(*(Text(printable(cell)) for cell in row))
     return table
 
 
 def heading(title: str) -> Text:
-    return Text(f"\n{title}", "bold")
+    return Text(f"\n{printable(title)}", "bold")

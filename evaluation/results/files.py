@@ -1,9 +1,11 @@
 """A leaderboard as a folder: a page, tables, figures and JSON."""
 
+import re
 from contextvars import Context
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from evaluation.jobs.workers import run_jobs
@@ -15,6 +17,7 @@ from evaluation.results.tables import report_tables
 
 PAGE = "report.html"
 _FORMATS = ("png", "pdf")
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 FILE_NAMES = [
     PAGE,
     "result.json",
@@ -26,7 +29,15 @@ FILE_NAMES = [
 
 def as_csv(table: pd.DataFrame) -> bytes:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
-    return table.replace(r"^(?=[=+\-@\t\r])", "'", regex=True).to_csv(index=False).encode()
+    safe = table.copy()
+    for place, (_, column) in enumerate(table.items()):
+        if column.dtype.kind not in "biuf":
+            safe.isetitem(place, np.array([*map(_as_text, column)], object))
+    return safe.rename(columns=_as_text).to_csv(index=False).encode()
+
+
+def _as_text(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
 def save(board: BoardRecord, folder: Path, workers: int | None = 1) -> list[Path]:

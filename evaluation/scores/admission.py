@@ -6,11 +6,13 @@ from baseline_learners.core.conformance import check_once
 from baseline_learners.core.learner import Learner
 from baseline_learners.populations.varying import Varying
 from evaluation.data.dataset import Dataset
-from evaluation.scores.playback import Forecasts
+from evaluation.scores.playback import Forecasts, Playback
 from evaluation.scores.score import Score
 from evaluation.scores.traits import with_traits
 from limited_info_envs import InputError
 from limited_info_envs.core.feedback import provides
+
+_ONE_ROLE = ". Score one role with data.select(role=...) or --role, or give a learner for each role with ByRole"
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,13 @@ class Entrant:
     """By treatment, where the learner prepared for its design, as trained agents do."""
     notes: tuple[str, ...]
     hides_range: bool
+    fills_every_seat: bool = True
+    """Whether it can also take the seats of roles that are not scored, as simulated play needs."""
+
+    def plays(self, on_request: bool = False) -> bool:
+        """Whether it is simulated, for the path score and for checks. An expensive learner is only ``on_request``."""
+        can_play = self.fills_every_seat and not isinstance(self.learner, Playback)
+        return can_play and (on_request or not self.learner.expensive)
 
     def seated(self, score: Score) -> Score:
         return replace(score, stand_ins=self.stand_ins, hides_range=self.hides_range)
@@ -30,31 +39,50 @@ def admit(
 ) -> Entrant:
     """Raises `InputError` with the reason if ``learner`` cannot take part. Data not ``scored`` only calibrate."""
     learner.check_lanes(1)
-    learner = learner.unaware_of(data.study) if data.study and scored else learner
+    learner = _unaware(learner, data) if scored else learner
     learner = with_traits(learner, data) if isinstance(learner, Varying) else learner
     learner = learner.on(data) if isinstance(learner, Forecasts) else learner
     notes = [*learner.notes, *_feedback_note(learner, data, more_feedback)]
     data, stand_ins = data.with_feedback(learner.needs), {}
-    for treatment in data.treatments:
-        _check_seats(learner, data, treatment)
+    objections = [_objections(learner, data, treatment) for treatment in data.treatments]
     designs = {treatment: data.designs.get(treatment) for treatment in data.treatments}
     prepared = {design: learner.prepared_for(design, progress) for design in dict.fromkeys(designs.values())}
     for treatment, design in designs.items():
         if prepared[design] is not learner:
             stand_ins[treatment] = prepared[design]
             notes += prepared[design].notes
-            _check_seats(prepared[design], data, treatment)
+            objections.append(_objections(prepared[design], data, treatment))
         for seat in data.seats_of(treatment):
-            check_once(prepared[design], seat)
+            if prepared[design].objection(seat) is None:
+                check_once(prepared[design], seat)
+    notes += [f"{learner.name} is not simulated, since it cannot take every role."] * any(objections)
     # An agent that was prepared for a known game has seen it all, and its notes say so.
     knows_range = data.knew_payoff_range or bool(stand_ins) or all(seat.feedback == "full" for seat in data.all_seats())
-    return Entrant(learner, stand_ins, tuple(dict.fromkeys(notes)), bool(data.seats) or not knows_range)
+    hides_range = bool(data.seats) or not knows_range
+    return Entrant(learner, stand_ins, tuple(dict.fromkeys(notes)), hides_range, not any(objections))
 
 
-def _check_seats(learner: Learner, data: Dataset, treatment: str) -> None:
-    for seat in data.seats_of(treatment):
-        if objection := learner.objection(seat):
-            raise InputError(f"{learner.name} {objection}")
+def _unaware(learner: Learner, data: Dataset) -> Learner:
+    unaware = learner
+    for study in data.studies:
+        try:
+            unaware = unaware.unaware_of(study)
+        except InputError:
+            learner.unaware_of(study)  # If this study alone is the trouble, the learner's own advice holds.
+            raise InputError(
+                f"{learner.name} has no weights that saw none of {', '.join(data.studies)}; score them one at a time"
+            ) from None
+    return unaware
+
+
+def _objections(learner: Learner, data: Dataset, treatment: str) -> list[str]:
+    """To the seats of roles that are not scored. Any other is raised."""
+    found = {role: why for role, seat in enumerate(data.seats_of(treatment)) if (why := learner.objection(seat))}
+    for role, why in found.items():
+        if data.frequencies is not None or (treatment, role) in data.scored_roles():
+            suits_another = len(found) < len(data.seats_of(treatment))
+            raise InputError(f"{learner.name} {why}{_ONE_ROLE * suits_another}")
+    return list(found.values())
 
 
 def _feedback_note(learner: Learner, data: Dataset, allowed: bool) -> list[str]:

@@ -8,9 +8,9 @@ import pandas as pd
 from scipy import special
 
 from baseline_learners import Learner
+from baseline_learners.core.state import checked_forecast
 from evaluation.data.dataset import HISTORY, Dataset
 from evaluation.data.meetings import starts_decision
-from evaluation.scores.forecasts import checked_forecast
 from evaluation.scores.replay import watched
 from evaluation.scores.score import Score, playing
 from limited_info_envs import Design, Seat
@@ -27,19 +27,22 @@ Point = tuple[str, float, str, float, float, float]
 
 
 class Window(NamedTuple):
-    """The first and last match and round in which people were scored. Simulated play is measured in the same."""
+    """The first and last match and round, and the roles, that were scored. Simulated play is measured in the same."""
 
     matches: tuple[int, int]
     rounds: tuple[int, int]
+    roles: list[int]
 
     @classmethod
     def of(cls, choices: pd.DataFrame) -> "Window":
         scored = choices[choices["scored"]]
-        return cls(*((int(scored[name].min()), int(scored[name].max())) for name in ("match", "round")))
+        matches, rounds = ((int(scored[name].min()), int(scored[name].max())) for name in ("match", "round"))
+        return cls(matches, rounds, scored["role"].unique().tolist())
 
     def applied(self, choices: pd.DataFrame) -> pd.DataFrame:
         kept = choices[(choices["round"] <= self.rounds[1]) & (choices["match"] <= self.matches[1])]
-        return kept.assign(scored=(kept["round"] >= self.rounds[0]) & (kept["match"] >= self.matches[0]))
+        is_late = (kept["round"] >= self.rounds[0]) & (kept["match"] >= self.matches[0])
+        return kept.assign(scored=is_late & kept["role"].isin(self.roles))
 
 
 def measure_of(data: Dataset, treatment: str) -> str:

@@ -2,10 +2,8 @@
 
 from typing import Literal
 
-from baseline_learners import Learner
 from evaluation.data.dataset import Dataset
 from evaluation.scores.path import PathMSD
-from evaluation.scores.playback import Playback
 from evaluation.scores.score import Score
 from evaluation.scores.step import LogLoss, StepMSD
 from limited_info_envs import InputError
@@ -18,11 +16,6 @@ TITLES = {name: kind.title for name, kind in SCORES.items()}
 def available_scores(data: Dataset) -> list[str]:
     """The last is the one to estimate parameters with."""
     return [name for name, kind in SCORES.items() if kind.suits(data)]
-
-
-def plays(learner: Learner, on_request: bool = False) -> bool:
-    """Whether a learner is simulated, for the path score and for checks. An expensive one is only ``on_request``."""
-    return not isinstance(learner, Playback) and (on_request or not learner.expensive)
 
 
 def likelihood_of(score: Score, model: str) -> Score:

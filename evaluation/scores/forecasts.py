@@ -9,7 +9,7 @@ import pandas as pd
 
 from baseline_learners import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
-from baseline_learners.core.state import state_of
+from baseline_learners.core.state import checked_forecast, state_of
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.scores.admission import admit
 from evaluation.scores.histories import histories_of
@@ -97,13 +97,6 @@ def asked_once(learner: Learner, scores: Sequence[Score], seed: int) -> list[tup
             for rows, started in zip(batch.row, watched(player, batch, seed), strict=True):
                 by_row[rows, : batch.seat.actions] = checked_forecast(started).T
     return [(replace(each, stand_ins={}), Playback(by_row)) if each.exact else (each, learner) for each in scores]
-
-
-def checked_forecast(started: Learner) -> Any:
-    forecast = started.forecast()
-    if not (forecast.min() >= 0 and np.abs(forecast.sum(axis=0) - 1).max() < 1e-3):
-        raise InputError(f"{type(started).__name__}.probabilities() must be at least 0 and sum to 1 in every lane")
-    return forecast
 
 
 def _state(started: Learner, asked: bool | Sequence[str]) -> Iterator[tuple[str, Any]]:

@@ -9,6 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from baseline_learners import Batch
+from baseline_learners.populations.by_role import CHANGING_ROLE
 from evaluation.data.dataset import HISTORY, MOMENT, Dataset
 from evaluation.data.meetings import profiles, starts_decision
 from limited_info_envs import Design, Seat
@@ -178,6 +179,9 @@ def _join_holds(
         payoff = np.where(recorded, np.add.reduceat(np.nan_to_num(payoff), firsts), np.nan)
         forgone = np.add.reduceat(forgone, firsts)
     person = subjects[rows["subject"][heads]]
+    by_history = {name: each[rows["row"][heads]] for name, each in traits.items()}
+    changes_role = np.maximum.reduceat(rows["role"], heads) > np.minimum.reduceat(rows["role"], heads)
+    by_history["role"][changes_role] = CHANGING_ROLE
     return Histories(
         treatment,
         seat,
@@ -185,7 +189,7 @@ def _join_holds(
         person if sessions is None else sessions[rows["session"][heads]] + ", " + person,
         np.zeros_like(heads),
         np.diff(np.flatnonzero(begins), append=len(firsts)),
-        {name: each[rows["row"][heads]] for name, each in traits.items()},
+        by_history,
         rows["row"][firsts],
         rows["role"][firsts],
         rows["action"][firsts].astype(np.int32),

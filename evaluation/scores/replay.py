@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from baseline_learners import Batch, Learner, Varying
+from baseline_learners import Batch, Learner
 from evaluation.scores.playback import Playback
 from limited_info_envs import Feedback
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask, helper, kernel, lane_array
@@ -35,7 +35,7 @@ def replay(
     started = _started(learner, batch, np.tile(histories, copies), seed)
     recorded = batch.action, batch.payoff, batch.match_over, batch.forgone, batch.others, batch.scored
     current = tuple(lane_array((*each.shape[1:-1], lanes), each.dtype) for each in recorded)
-    feedback, complete = Feedback(*current[:-1]), np.logical_or(batch.seen.all(axis=1), learner.blind)
+    feedback, complete = Feedback(*current[:-1]), np.logical_or(batch.seen.all(axis=1), started.blind)
     losses, running = np.zeros(lanes), lane_array(lanes, np.float64, logarithmic)
     curvature = lane_array((curved * copies * (copies - 1) // 2, len(histories)))
     step = np.zeros(1, np.int64)
@@ -68,7 +68,7 @@ def watched(learner: Learner, batch: Batch, seed: int) -> Iterator[Learner]:
     """The learner before each decision of the batch, with a lane for each history."""
     started = _started(learner, batch, np.arange(len(batch.unit)), seed)
     yield started
-    for step, seen in enumerate(batch.seen[:-1] | learner.blind):
+    for step, seen in enumerate(batch.seen[:-1] | started.blind):
         if seen.all():
             started.update(batch.feedback(step))
         else:
@@ -77,9 +77,8 @@ def watched(learner: Learner, batch: Batch, seed: int) -> Iterator[Learner]:
 
 
 def _started(learner: Learner, batch: Batch, histories: Indices, seed: int) -> Learner:
-    if isinstance(learner, Varying):
-        traits = {name: each[histories] for name, each in batch.traits.items() if name in learner.traits}
-        learner = learner.for_people({"treatment": batch.treatment, **traits})
+    traits = {name: each[histories] for name, each in batch.traits.items()}
+    learner = learner.for_people({"treatment": batch.treatment, **traits})
     if isinstance(learner, Playback):
         learner = learner.for_histories(batch, histories)
     return learner.start(batch.seat, Streams(seed, histories))

@@ -236,5 +236,4 @@ def playing(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str) 
 
 def in_role(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str, role: int) -> Learner:
     """The one to simulate in a role of a treatment. Simulated people have no covariates."""
-    player = playing(learner, stand_ins, treatment)
-    return player.for_people({"treatment": treatment, "role": role}) if isinstance(player, Varying) else player
+    return playing(learner, stand_ins, treatment).for_people({"treatment": treatment, "role": role})

@@ -11,11 +11,11 @@ import pandas as pd
 
 from baseline_learners import Batch, Learner
 from baseline_learners.core.parameters import Scale
+from baseline_learners.core.state import checked_forecast, no_distribution
 from evaluation.data.dataset import Dataset, in_natural_order
 from evaluation.scores.histories import histories_of, spans
-from evaluation.scores.replay import replay
+from evaluation.scores.replay import replay, watched
 from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, playing
-from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel
 from limited_info_envs.core.packs import PACK
@@ -82,8 +82,10 @@ class StepScore(Score):
 
     def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
         if np.isnan(by_unit := self.by_unit(learners, 1, seed)[0]).any():
-            name = type(learners[0]).__name__
-            raise InputError(f"{name}.probabilities() must be at least 0 and sum to 1 in every lane")
+            for batch in self.batches:  # Once more and slowly, to see what is wrong.
+                for started in watched(playing(learners[0], self.stand_ins, batch.treatment), batch, seed):
+                    checked_forecast(started)
+            raise no_distribution(learners[0])
         likelihood = -float(by_unit @ self.decisions) if self.is_likelihood else np.nan
         return Evaluation(
             by_unit=by_unit, decisions=self.decisions, log_likelihood=likelihood, simulation_error=0, forecasts={}

@@ -14,7 +14,7 @@ from evaluation.jobs.workers import run_jobs, worker_count
 from evaluation.simulation.moments import exact_sums
 from evaluation.simulation.play import Play, Rules, use_forgone
 from evaluation.simulation.states import Kept
-from evaluation.simulation.tally import Counts, Tally, empty_counts
+from evaluation.simulation.tally import Counts, empty_counts
 from limited_info_envs import Design
 from limited_info_envs.core.checks import fits_in_memory
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, Mask
@@ -78,7 +78,7 @@ class Plan:
         reach = max(abs(end) for game in design.games for ends in game.payoff_ranges for end in ends)
         sizes = 2 * (reach + _NOISE_REACH * protocol.payoff_noise), protocol.rounds * protocol.matches, self.runs
         found = Piece(counts=counts[0], sums=np.zeros(()), actions=[], payoffs=[], rounds=[], converged=[], kept=[])
-        sums_alone = not (rules.trajectories or rules.by_action or rules.keep_state or rules.until_stable)
+        sums_alone = not (rules.trajectories or rules.shortfalls or rules.keep_state or rules.until_stable)
         fills = sums_alone and all(each.in_kernels for each in self.learners.values())
         for number, first in enumerate(span[:: self.chunk]):
             count = min(self.chunk, span.stop - first)
@@ -90,12 +90,12 @@ class Plan:
             play = Play(rules, taken, runs, None, counts, self.earlier[number] if self.earlier else None)
             play.tally.running[count:] = False
             play.to_the_end()
-            found["sums"] = found["sums"] + exact_sums(measures_of(play.tally, design), play.tally.rounds, *sizes)
+            found["sums"] = found["sums"] + exact_sums(measures_of(play, design), play.tally.rounds, *sizes)
             if rules.trajectories:
                 found["actions"].append(np.array(play.actions))
                 found["payoffs"].append(np.array(play.payoffs))
             if rules.until_stable:
-                found["rounds"].append(play.tally.rounds)
+                found["rounds"].append(play.rounds)
                 found["converged"].append(play.converged)
             if play.keeper is not None:
                 found["kept"].append(play.keeper.kept)
@@ -114,24 +114,17 @@ class Plan:
         fits_in_memory("the counts", size)
 
 
-def measures_of(tally: Tally, design: Design) -> Doubles:
+def measures_of(play: Play, design: Design) -> Doubles:
     """Totals (row, lane). Rows hold each agent's payoff and then each seat's mean payoff, if there are several groups.
 
-    If the tally is by action, they hold instead each agent's regret, and then the distance from equilibrium.
+    If the rules ask for shortfalls, they hold those instead.
     """
-    lanes = len(tally.rounds)
-    if not tally.chosen.size:
-        by_agent = tally.earned.swapaxes(0, 1).reshape(-1, lanes)
-        return by_agent if design.protocol.groups == 1 else np.vstack([by_agent, _mean(tally.earned.swapaxes(0, 1))])
-    best = np.array([own[:count].max(axis=0) for own, count in zip(tally.would_earn, design.game.actions, strict=True)])
-    mixed = sum((tally.would_earn * tally.chosen).swapaxes(0, 1)) / tally.rounds
-    distance = _mean((best - mixed).clip(min=0).reshape(-1, lanes))
-    return np.vstack([(best - tally.earned).swapaxes(0, 1).reshape(-1, lanes), distance])
-
-
-def _mean(rows: Doubles) -> Any:
-    """Row by row. NumPy would add a single lane in another order."""
-    return sum(rows) / len(rows)
+    if play.shortfalls is not None:
+        return play.shortfalls.totals(play.tally.earned)
+    by_group = play.tally.earned.swapaxes(0, 1)
+    by_agent = by_group.reshape(-1, by_group.shape[-1])
+    # Row by row. NumPy would add a single lane in another order.
+    return by_agent if design.protocol.groups == 1 else np.vstack([by_agent, sum(by_group) / len(by_group)])
 
 
 def count_candidates(

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Doubles, Ints, helper, kernel
 
 _MANTISSA = 52
@@ -36,6 +37,8 @@ def exact_sums(totals: Doubles, rounds: Ints, largest: float, most_rounds: int, 
 def means(sums: Doubles, runs: int) -> Means:
     """All runs' totals over all their rounds, so that a long run counts for more than one that stopped early."""
     (total, squares, products), (rounds, round_squares, _) = sums[:-1].sum(axis=-1).T, sums[-1].sum(axis=-1)
+    if not rounds:
+        raise InputError("no run lasted until the window of rounds in which play was to be measured")
     value = total / rounds
     spread = squares - 2 * value * products + value**2 * round_squares
     spread = np.where(spread > _ROUNDING * squares, spread, 0)

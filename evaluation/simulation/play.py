@@ -7,8 +7,9 @@ from typing import Any
 import numpy as np
 
 from baseline_learners import Learner
+from evaluation.simulation.shortfalls import Shortfalls
 from evaluation.simulation.states import Keeper, Kept
-from evaluation.simulation.tally import Counts, Tally
+from evaluation.simulation.tally import Counts, Tally, Window
 from limited_info_envs import Design
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, kernel
 from limited_info_envs.core.loop import Loop
@@ -29,7 +30,8 @@ class Rules:
     period: int = 1
     """The rounds in one row of counts."""
     trajectories: bool = False
-    by_action: bool = False
+    window: Window | None = None
+    shortfalls: bool = False
     until_stable: int | None = None
     keep_state: bool = False
     told: Design | None = None
@@ -60,13 +62,16 @@ class Play:
     ) -> None:
         self._rules, self._runs, self._played = rules, runs, 0
         self._engine = engine = Engine(
-            rules.design, Streams(rules.seed, runs), rules.by_action or use_forgone(rules.design, learners)
+            rules.design, Streams(rules.seed, runs), rules.shortfalls or use_forgone(rules.design, learners)
         )
         self._lineup = lineup = Lineup(engine, learners, rules.seed, runs, rules.told)
         self._choose, self._update = lineup.choose, lineup.learn
         self.keeper = Keeper(engine, lineup, earlier) if rules.keep_state else None
-        self.tally = Tally(engine, counts, candidate, rules.period, rules.by_action)
+        self.tally = Tally(engine, counts, candidate, rules.period, rules.window)
+        self.shortfalls = Shortfalls(engine, rules.seed, runs) if rules.shortfalls else None
         self.converged: Mask = np.zeros(len(runs), np.bool_)
+        self.rounds: Ints = np.full(len(runs), rules.design.protocol.rounds, np.int32)
+        """With ``until_stable``, how many each lane played."""
         self.actions, self.payoffs = list[Ints](), list[Floats]()
         self._watches = [_Watch(each) for each in lineup.learners.values()] if rules.until_stable else []
 
@@ -87,17 +92,20 @@ class Play:
         if in_kernels and self.keeper is None and not self._watches:
             loop.run(protocol.rounds * protocol.matches)
             return self
-        left = protocol.rounds * protocol.matches - 1
-        while left and self.tally.running.any():
-            loop.run(rounds := min(left, self._rounds_until_any_could_stop() or left))
-            left -= rounds
-            self._stop_the_stable(self.tally.running)
+        played, all_but_one = 0, protocol.rounds * protocol.matches - 1
+        while played < all_but_one and self.tally.running.any():
+            rounds = all_but_one - played
+            if self._watches:
+                rounds = min(rounds, max(int(self._still_to_stand(played)[self.tally.running].min()), 1))
+            loop.run(rounds)
+            played += rounds
+            self._stop_the_stable(self.tally.running, played)
         if (last := self.tally.running.copy()).any():
             self._act()
             if self._rules.keep_state or self._watches:
                 self._engine.match_over[:] = False  # The players may play on.
                 self._learn()
-                self._stop_the_stable(last)
+                self._stop_the_stable(last, played + 1)
             if self.keeper is not None:
                 self.keeper.keep(last)
         return self
@@ -108,35 +116,47 @@ class Play:
 
     def _act(self) -> None:
         engine, rules = self._engine, self._rules
+        self.tally.look_at_clock()
+        if self.shortfalls is not None:
+            for place, learner in self._lineup.learners.items():
+                self.shortfalls.note(*self._lineup.locate(place), learner.forecast())
         self._choose()
         for agent, actions in rules.forced.items():
             if self._played < len(actions) and (action := actions[self._played]) is not None:
-                engine.choices[self._lineup.locate(rules.design.place_of(agent))] = action[self._runs]
+                self._force(*self._lineup.locate(rules.design.place_of(agent)), action[self._runs])
         engine.step()
         if rules.trajectories:
             self.actions.append(np.where(self.tally.running, engine.by_agent(engine.actions), -1))
             self.payoffs.append(np.where(self.tally.running, engine.by_agent(engine.payoffs), np.nan))
+        if self.shortfalls is not None:
+            self.shortfalls.add(self.tally.measured)
         self.tally.add()
         self._played += 1
+
+    def _force(self, seat: int, columns: slice, actions: Ints) -> None:
+        self._engine.choices[seat, columns] = actions
+        if self.shortfalls is not None:
+            certain = np.arange(self._rules.design.game.actions[seat])[:, None] == actions
+            self.shortfalls.note(seat, columns, certain.astype(np.float32))
 
     def _learn(self) -> None:
         self._update()
         for watch in self._watches:
             watch.look()
 
-    def _steady(self) -> Ints:
-        steady: Ints = np.vstack([each.steady.reshape(-1, len(self._runs)) for each in self._watches]).min(axis=0)
-        return steady
+    def _still_to_stand(self, played: int) -> Ints:
+        """For how many more rounds each lane's policies must stand, at the least."""
+        wanted = self._rules.until_stable or 0
+        by_player = [each.still_to_stand(wanted, played).reshape(-1, len(self._runs)) for each in self._watches]
+        rounds: Ints = np.vstack(by_player).max(axis=0)
+        return rounds
 
-    def _rounds_until_any_could_stop(self) -> int | None:
-        wanted = self._rules.until_stable
-        return wanted and max(wanted - int(self._steady()[self.tally.running].max()), 1)
-
-    def _stop_the_stable(self, among: Mask) -> None:
-        if self._rules.until_stable and (stable := among & (self._steady() >= self._rules.until_stable)).any():
+    def _stop_the_stable(self, among: Mask, played: int) -> None:
+        if self._watches and (stable := among & (self._still_to_stand(played) <= 0)).any():
             if self.keeper is not None:
                 self.keeper.keep(stable)
             self.converged |= stable
+            self.rounds[stable] = played
             self.tally.running &= ~stable
 
 
@@ -148,10 +168,11 @@ class _Watch:
         self._likeliest, self._steady = np.full(learner.lanes, -1, np.int32), np.zeros(learner.lanes, np.int32)
         self.look()
 
-    @property
-    def steady(self) -> Ints:
-        steady: Ints = self._learner.steady if self._counts_itself else self._steady
-        return steady
+    def still_to_stand(self, wanted: int, played: int) -> Any:
+        """An action must also have stood for half of the run, since a cycle may grow slower without end."""
+        if self._counts_itself:
+            return wanted - self._learner.steady
+        return np.maximum(wanted, played - self._steady) - self._steady
 
     def look(self) -> None:
         if not self._counts_itself:

@@ -1,6 +1,6 @@
 """What a simulation found."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from baseline_learners.core.conformance import check_once
 from baseline_learners.core.names import LearnerLike, as_list, make_learner
 from evaluation.simulation.chunks import Piece, Plan
 from evaluation.simulation.moments import Means, means
@@ -82,7 +83,10 @@ class Simulation:
 
     @property
     def mean_payoff(self) -> Doubles:
-        """An array (agent,) of what each agent earned in a round, on average over all rounds of all runs."""
+        """An array (agent,) of what each agent earned in a round, on average over all runs.
+
+        This and the other two measures cover all rounds, or those of the ``window`` that `simulate` was given.
+        """
         return self._earnings.value[: len(self.design.agents)]
 
     @property
@@ -95,21 +99,22 @@ class Simulation:
 
     @property
     def equilibrium_distance(self) -> float:
-        """How much a round a player could gain by a best reply, in place of its own frequencies of play.
+        """How much a round a player could gain by a best reply, in place of its own mix of actions.
 
-        In each run, both meet the frequencies of the others' play. It is 0 at a pure or mixed Nash equilibrium of the
-        stage game. This is the mean over players, which is also called exploitability.
+        In each run, a player's mix is the mean of its probabilities over the rounds, and both meet the others' mixes.
+        It is 0 at a pure or mixed Nash equilibrium of the stage game. This is the mean over players, which is also
+        called exploitability.
         """
-        return float(self._shortfalls.value[-1])
+        return max(float(self._shortfalls.value[-1]), 0.0)
 
     @property
-    def standard_errors(self) -> dict[str, Any]:
+    def standard_errors(self) -> Mapping[str, Any]:
         """Those of `mean_payoff`, `regret` and `equilibrium_distance`, by name, from the spread between runs."""
-        return {
-            "mean_payoff": self._earnings.standard_error[: len(self.design.agents)],
-            "regret": self._shortfalls.standard_error[:-1],
-            "equilibrium_distance": float(self._shortfalls.standard_error[-1]),
-        }
+        return _OnRequest(
+            mean_payoff=lambda: self._earnings.standard_error[: len(self.design.agents)],
+            regret=lambda: self._shortfalls.standard_error[:-1],
+            equilibrium_distance=lambda: float(self._shortfalls.standard_error[-1]),
+        )
 
     @cached_property
     def final_state(self) -> dict[str, dict[str, NDArray[Any]]]:
@@ -158,8 +163,12 @@ class Simulation:
                 raise InputError("the learners must be of the same kinds as before, and in the same places")
             for each in learners.values():
                 each.check_lanes(self.runs)
+        for place, each in learners.items():
+            seat = first.seat(place if isinstance(place, int) else place[0])
+            check_once(each, replace(seat, rounds=seat.rounds + design.protocol.rounds))
         rules = replace(plan.rules, design=design, period=period_for(design), told=first, until_stable=None)
-        rules = replace(rules, trajectories=trajectories, forced=_checked_script(forced or {}, design, self.runs))
+        script = _checked_script(forced or {}, design, self.runs)
+        rules = replace(rules, trajectories=trajectories, forced=script, window=None)
         return carried_out(replace(plan, rules=rules, learners=learners, earlier=self._piece["kept"]), workers)
 
     @cached_property
@@ -170,7 +179,7 @@ class Simulation:
     def _shortfalls(self) -> Means:
         """These need every action's payoff in every round, which is slow. So the runs are played again, on request."""
         rules = self._plan.rules
-        again = replace(rules, by_action=True, trajectories=False, keep_state=bool(self._plan.earlier))
+        again = replace(rules, shortfalls=True, trajectories=False, keep_state=bool(self._plan.earlier))
         piece = replace(self._plan, rules=again).played(self._workers)
         if not np.array_equal(piece["counts"], self.counts):
             raise InputError(
@@ -181,6 +190,28 @@ class Simulation:
     def _require_state(self) -> None:
         if not self._piece["kept"]:
             raise InputError("the runs' states were not kept; call simulate() with keep_state=True")
+
+
+class _OnRequest(Mapping[str, Any]):
+    """A value is worked out only if it is looked up."""
+
+    def __init__(self, **functions: Callable[[], Any]) -> None:
+        self._functions = functions
+
+    def __getitem__(self, name: str) -> Any:
+        return self._functions[name]()
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._functions)
+
+    def __len__(self) -> int:
+        return len(self._functions)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._functions
+
+    def __repr__(self) -> str:
+        return repr(dict(self))
 
 
 def carried_out(plan: Plan, workers: int | None, title: str = "") -> Simulation:

@@ -9,6 +9,7 @@ from evaluation.jobs.workers import worker_count
 from evaluation.simulation.chunks import Plan, chunk_size
 from evaluation.simulation.play import Rules
 from evaluation.simulation.result import Simulation, carried_out, period_for
+from evaluation.simulation.tally import Window
 from limited_info_envs import Design, InputError, design_of
 from limited_info_envs.core.checks import MAX_ROUNDS, whole_number
 from limited_info_envs.core.streams import resolve_seed
@@ -26,6 +27,7 @@ def simulate(
     workers: int | None = None,
     *,
     trajectories: bool = False,
+    window: tuple[int, int] | None = None,
     until_stable: int | None = None,
     keep_state: bool = False,
     period: int | None = None,
@@ -52,9 +54,13 @@ def simulate(
     trajectories
         Whether to keep every action and payoff as well. This needs 16 bytes for each decision, and a request that
         exceeds the available memory is refused before play starts.
+    window
+        The first and the last round of each match in which payoff, regret and the distance from equilibrium are
+        measured, counted from 1. By default they cover all rounds.
     until_stable
-        Stop each run once every player's greedy policy has stood for this many rounds. For a Q-learner that is its best
-        action in every state, and for other learners it is the likeliest action. The environment's rounds are the cap.
+        Stop each run once every player's greedy policy has stood for this many rounds. For a Q-learner with states that
+        is its best action in every state. For other learners it is the likeliest action, which must also have stood for
+        half of the run. The environment's rounds are the cap.
     keep_state
         Whether to keep the learners' state at the end of each run, to look at it or to play on.
     period
@@ -93,7 +99,8 @@ def simulate(
     if until_stable is not None and whole_number("until_stable", until_stable, 1, MAX_ROUNDS) and max(design.pace) > 1:
         raise InputError("until_stable needs players who decide in every round; leave out pace")
     period = period_for(design) if period is None else whole_number("period", period, 1, MAX_ROUNDS)
-    rules = Rules(design, seed, period, trajectories, until_stable=until_stable, keep_state=keep_state)
+    window = _checked_window(window, design)
+    rules = Rules(design, seed, period, trajectories, window, until_stable=until_stable, keep_state=keep_state)
     chunk = (
         chunk_size(design, learners, runs, worker_count(workers)) if chunk is None else whole_number("chunk", chunk, 1)
     )
@@ -101,6 +108,20 @@ def simulate(
         trial = replace(rules, design=design.with_protocol(rounds=max(design.pace) + 2), told=design)
         Plan(trial, learners, runs, 1).piece(range(1))
     return carried_out(Plan(rules, learners, runs, chunk), workers, "Simulating" * progress)
+
+
+def _checked_window(window: object, design: Design) -> Window | None:
+    if window is None:
+        return None
+    if not isinstance(window, tuple | list) or len(window) != 2:
+        raise InputError(f"window must be a first and a last round, such as (51, 100); got {window!r}")
+    rounds = design.protocol.rounds
+    first = whole_number("the window's first round", window[0], 1, rounds)
+    last = whole_number("the window's last round", window[1], first, rounds)
+    for held in design.pace:
+        if (first - 1) % held or (last % held and last < rounds):
+            raise InputError(f"a player is paid for {held} rounds at once, and the window {window} cuts through those")
+    return first, last
 
 
 def learners_by_seat(design: Design, learners: LearnerLike | Sequence[LearnerLike]) -> dict[Place, Learner]:

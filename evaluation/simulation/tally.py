@@ -11,6 +11,8 @@ from limited_info_envs.core.packs import PACK, as_word, packs, where
 from limited_info_envs.lanes.engine import Engine
 
 Counts = NDArray[np.int64]
+Window = tuple[int, int]
+"""The first and the last round of each match, counted from 1."""
 
 _FEW_ACTIONS, _BYTE = 24, 255
 
@@ -31,20 +33,20 @@ def shares(counts: Counts) -> Doubles:
 class Tally:
     """Call `add` after each step. It counts the lanes that are ``running``, each in ``counts[candidate[lane]]``.
 
-    Without candidates, it keeps each player's ``earned`` total (seat, group, lane) and each lane's ``rounds``. With
-    ``by_action`` it also keeps, as (seat, action, group, lane), how often each action was ``chosen`` and what it
-    ``would_earn`` in total.
+    Without candidates, it keeps each player's ``earned`` total (seat, group, lane) and each lane's ``rounds``, in the
+    lanes that are ``measured``. With a ``window`` of rounds, call `look_at_clock` before each step.
     """
 
-    def __init__(self, engine: Engine, counts: Counts, candidate: Indices | None, period: int, by_action: bool) -> None:
+    def __init__(
+        self, engine: Engine, counts: Counts, candidate: Indices | None, period: int, window: Window | None
+    ) -> None:
         game, lanes = engine.design.game, engine.lanes
         _, matches, rows, roles, width = counts.shape
         players = game.players, engine.groups, lanes
         self.running: Mask = np.full(lanes, True)
         self.earned: Doubles = lane_array(players, np.float64)
         self.rounds: Ints = np.zeros(lanes, np.int32)
-        self.chosen: Ints = np.zeros((game.players, width * by_action, *players[1:]), np.int32)
-        self.would_earn: Doubles = np.zeros(self.chosen.shape)
+        self.measured: Mask = self.running if window is None else self.running.copy()
         # Neighbouring lanes of one candidate fill the same row, unless random stops set them apart.
         if engine.design.protocol.continuation is not None:
             bounds = np.arange(lanes + 1)
@@ -54,20 +56,21 @@ class Tally:
             )
         first_rows = 0 * bounds[:-1] if candidate is None else candidate[bounds[:-1]].astype(np.int64) * matches * rows
         self._actions, self._payoffs = engine.actions.reshape(players), engine.payoffs.reshape(players)
-        self._forgone = engine.forgone.reshape(self.chosen.shape) if by_action else None
         self._places = bounds, first_rows, first_rows.copy(), np.array(game.roles) * width
         self._counts, self._clock, self._sizes = (
             counts.reshape(-1, roles * width),
             engine.clock,
             (matches, rows, period),
         )
-        self._width, self._keeps_payoffs = width, candidate is None
+        self._width, self._keeps_payoffs, self._window = width, candidate is None, window
+
+    def look_at_clock(self) -> None:
+        if self._window is not None:
+            _in_window(self._clock.round, *self._window, self.running, self.measured)
 
     def add(self) -> None:
-        if self._forgone is not None:
-            _add_by_action(self._actions, self._forgone, self.running, self.chosen, self.would_earn)
         if self._keeps_payoffs:
-            _add_payoffs(self._payoffs, self.running, self.earned, self.rounds)
+            _add_payoffs(self._payoffs, self.measured, self.earned, self.rounds)
         time = self._clock.match, self._clock.round, *self._sizes
         _add_choices(self._actions, self.running, *self._places, self._width, self._counts, *time)
 
@@ -83,14 +86,9 @@ def _add_payoffs(payoffs: Floats, running: Mask, earned: Doubles, rounds: Ints) 
 
 
 @kernel
-def _add_by_action(actions: Ints, forgone: Floats, running: Mask, chosen: Ints, would_earn: Doubles) -> None:
-    for seat in range(len(forgone)):
-        for action in range(forgone.shape[1]):
-            paid, times, totals = forgone[seat, action], chosen[seat, action], would_earn[seat, action]
-            for group in range(len(paid)):
-                for lane in packs(running.size):
-                    totals[group, lane] += where(running[lane], paid[group, lane], 0.0)
-                    times[group, lane] += running[lane] & (actions[seat, group, lane] == action)
+def _in_window(round_: Ints, first: int, last: int, running: Mask, measured: Mask) -> None:
+    for lane in packs(running.size):
+        measured[lane] = running[lane] & (round_[lane] + 1 >= first) & (round_[lane] < last)
 
 
 @kernel

@@ -203,6 +203,7 @@ def _cost_sharing(shares: Shares, values: Sequence[float], demands: Sequence[flo
 
 
 def _payoffs(shares: Shares, values: Doubles, grid: Doubles, cost: Cost, actions: Ints) -> Doubles:
+    actions = actions.astype(np.int32, copy=False)
     payoffs: Doubles = _value_less_share(values, grid, actions, shares(grid, actions, cost))
     return payoffs
 

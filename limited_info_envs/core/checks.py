@@ -4,6 +4,7 @@ import ast
 import math
 import re
 import sys
+import time
 from collections.abc import Iterable
 from numbers import Integral, Real
 from typing import Any, TypeVar
@@ -16,12 +17,15 @@ from limited_info_envs.core.memory import available_memory
 Option = TypeVar("Option")
 
 PACKAGES = ("limited_info_envs", "baseline_learners", "evaluation")
+IMPORTED_AT = time.time()
+"""A user's file that was edited since may differ from the code that is running."""
 MAX_PAYOFF = 1e12
 MAX_ACTIONS = 10_000
 MAX_PLAYERS = 10_000
 MAX_ROUNDS = 10_000_000
 _NEGLIGIBLE_BYTES = 2**24
 _HYPHENATED = re.compile(r"""('[^']*'|"[^"]*")|(?<![\w.])[A-Za-z_]\w*(?:-\w+)+""")  # The first part skips quotes.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 _CALL = re.compile(r"\s*([^(),]+?)\s*(\(.*\))?\s*", re.DOTALL)
 
 
@@ -51,21 +55,23 @@ class ConformanceError(InputError, AssertionError):
     This payoff function averages over all cases, where it should average over the players of each case.
 
     >>> import limited_info_envs as lie
-    >>> from limited_info_envs.testing import ConformanceError, check_env
-    >>> @lie.environment(rounds=2)
-    ... def faulty():
-    ...     return lie.Game(lambda given: given.mean() - given, [range(3)] * 2)
+    >>> from limited_info_envs.testing import ConformanceError
     >>> try:
-    ...     check_env(faulty)
+    ...     lie.Game(lambda given: given.mean() - given, [range(3)] * 2)
     ... except ConformanceError as error:
     ...     print(error)
-    a profile's payoffs depend on the other cases; reduce over axis 0 only
+    a profile's payoffs depend on the other cases; reduce over axis 0 only, as in mean(axis=0)
     """
 
 
 def require(holds: object, fault: str) -> None:
     if not holds:
         raise ConformanceError(fault)
+
+
+def is_ours(defined: object) -> bool:
+    """Whether a class or a function comes from this library."""
+    return str(getattr(defined, "__module__", "")).partition(".")[0] in PACKAGES
 
 
 def parse_call(text: str) -> tuple[str, dict[str, Any]]:
@@ -144,6 +150,11 @@ def fits_in_memory(what: str, size: int) -> None:
 def listed(options: Iterable[object], most: int = 20) -> str:
     shown = [repr(option) for option in options]
     return ", ".join(shown if len(shown) <= most else [*shown[: most - 1], "...", shown[-1]])
+
+
+def printable(text: str) -> str:
+    """With the codes that would command a terminal spelt out."""
+    return text if text.isprintable() else _CONTROL.sub(lambda found: repr(found[0])[1:-1], text)
 
 
 def span(low: float, high: float) -> str:

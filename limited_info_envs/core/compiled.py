@@ -2,20 +2,18 @@
 
 import ctypes
 import functools
-import hashlib
-import marshal
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import ContextVar
-from pathlib import Path
 from typing import Any, NamedTuple
 
 import numba
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from limited_info_envs.core import packs
+from limited_info_envs.core.checks import is_ours
+from limited_info_envs.core.frozen import frozen_parts
 from limited_info_envs.core.machine_code import MachineCode
 
 Floats = NDArray[np.float32]
@@ -29,7 +27,6 @@ TINY = 1e-30
 """Keeps a long-discounted number out of the subnormal range, in which some processors are very slow."""
 
 _CACHE_LINE = 64
-_PACKS_SOURCE = Path(packs.__file__).read_bytes()
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 
 # Once it has freed a block this large, glibc reuses smaller ones. Otherwise it hands each chunk's arrays back to the
@@ -49,12 +46,48 @@ recorded_calls: ContextVar[list[Call] | None] = ContextVar("recorded_calls", def
 
 def helper(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a small function into the kernels that call it."""
-    compiled: Callable[..., Any] = numba.njit(forceinline=True, **_OPTIONS)(function)
-    return compiled
+    return _compile_helper(function) if is_ours(function) else _KeptCurrent(_compile_helper, function)
 
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a loop over lanes at its first call, and keep the machine code on disk."""
+    return _compile_kernel(function) if is_ours(function) else _KeptCurrent(_compile_kernel, function)
+
+
+class _KeptCurrent:
+    """A user's kernel or helper. It is compiled again if what it names has changed, and can be sent to workers."""
+
+    def __init__(self, compile_: Callable[..., Any], function: Callable[..., Any]) -> None:
+        functools.update_wrapper(self, function)
+        self._compile, self.py_func = compile_, function
+        self._parts: list[object] = []
+
+    def __call__(self, *arguments: Any) -> Any:
+        return self._current()(*arguments)
+
+    def __reduce__(self) -> Any:
+        return type(self), (self._compile, self.py_func)
+
+    @property
+    def stats(self) -> Any:
+        return self._current().stats
+
+    @property
+    def _numba_type_(self) -> Any:
+        return self._current()._numba_type_
+
+    def _current(self) -> Any:
+        if (parts := frozen_parts(self.py_func)) != self._parts:
+            self._compiled, self._parts = self._compile(self.py_func), parts
+        return self._compiled
+
+
+def _compile_helper(function: Callable[..., Any]) -> Callable[..., Any]:
+    compiled: Callable[..., Any] = numba.njit(forceinline=True, **_OPTIONS)(function)
+    return compiled
+
+
+def _compile_kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     if numba.config.DISABLE_JIT:  # Compiled code overflows and divides by zero without a word, and kernels rely on it.
         return np.errstate(all="ignore")(function)
     compiled = numba.njit(**_OPTIONS)(function)
@@ -67,8 +100,6 @@ def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
         return result
 
     vars(call).update(py_func=function, stats=compiled.stats, _numba_type_=compiled._numba_type_)
-    # Numba checks only the kernel's own file for edits. The name carries the code that it calls from other files.
-    function.__qualname__ += "_" + hashlib.sha256(_PACKS_SOURCE + b"".join(_called_code(function))).hexdigest()[:8]
     with suppress(RuntimeError):  # No folder is writable.
         compiled._cache = MachineCode(function)
     return call
@@ -89,14 +120,3 @@ def address_of(array: Any) -> int:
         return ctypes.addressof(ctypes.c_char.from_buffer(array))
     except (TypeError, ValueError):
         return int(array.ctypes.data)
-
-
-def _called_code(function: Callable[..., Any]) -> Iterator[bytes]:
-    code = function.__code__
-    yield code.co_code + marshal.dumps((code.co_consts, code.co_names), 0)
-    for name in code.co_names:
-        used = function.__globals__.get(name)
-        if (source := getattr(used, "py_func", None)) is not None:
-            yield from _called_code(source)
-        elif isinstance(used, int | float | np.generic | np.ndarray):
-            yield np.asarray(used).tobytes()

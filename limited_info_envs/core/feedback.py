@@ -49,6 +49,10 @@ class Seat:
         About how many decisions an episode holds over all its matches. It only sets the precision of arithmetic.
     pace
         The number of rounds for which it holds an action.
+    labels
+        What a file calls its actions. This is given only where the game is not known.
+    role
+        Its role, counted from 0. Seats that differ in nothing else count as equal.
 
     Examples
     --------
@@ -67,6 +71,8 @@ class Seat:
     payoff_table: tuple[tuple[float, ...], ...] | None = None
     decisions: int = 0
     pace: int = 1
+    labels: tuple[str | int | float, ...] = ()
+    role: int = field(default=0, compare=False)
 
     @cached_property
     def float_type(self) -> type[np.floating]:

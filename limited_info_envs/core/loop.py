@@ -18,6 +18,7 @@ from numba.extending import intrinsic
 
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Call, Indices, address_of, kernel, recorded_calls
+from limited_info_envs.core.stopping import raise_if_stopped
 
 _WORD, _STATUS = ir.IntType(64), ir.IntType(32)
 _CALLER = ir.FunctionType(_STATUS, [_WORD.as_pointer()])
@@ -43,6 +44,7 @@ class Loop:
     def run(self, times: int) -> None:
         end, period = self._played + times, self._period
         while self._played < end:
+            raise_if_stopped()
             if self._tape is not None and self._played % period == 0 and end - self._played >= period:
                 self._repeat(self._tape, (end - self._played) // period)
             elif self._is_time_to_record(end):

@@ -4,6 +4,7 @@ A stream depends only on the seed, its purpose and the lane's number, so results
 into chunks or spread over workers. Lanes with equal numbers share their draws: common random numbers.
 """
 
+import copy
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -42,6 +43,12 @@ class Streams:
         """Made at its first use, since most learners draw nothing while they follow people."""
         _seed(*self._origin, state := lane_array((4, self.lanes), np.uint32))
         return state
+
+    def take(self, lanes: Indices) -> "Streams":
+        """A copy of some lanes' streams, which then go their own way."""
+        taken = copy.copy(self)
+        taken.lanes, taken.state = len(lanes), self.state.take(lanes, axis=1)
+        return taken
 
     def uniform(self, *shape: int) -> Floats:
         """Draws strictly between 0 and 1, of shape ``(*shape, lane)``."""

@@ -35,8 +35,6 @@ class Session:
         self._opponents = opponents or {}
         for opponent in self._opponents.values():
             opponent.check_lanes(lanes)
-        for game in design.games:
-            game.payoffs([0] * game.players)  # A faulty payoff function fails here, not in mid-episode.
         self.engine = Engine(design, Streams(0, self._lane_ids))
         self.observer = Observer(self.engine)
         self.lineup = Lineup(self.engine, self._opponents, 0, self._lane_ids)

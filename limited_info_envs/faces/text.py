@@ -2,7 +2,7 @@
 
 import string
 from collections import deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from gymnasium.spaces import Text
@@ -11,6 +11,7 @@ from pettingzoo.utils.env import ParallelEnv
 from limited_info_envs.core.checks import InputError, listed, one_of, whole_number
 from limited_info_envs.faces.actions import NOT_RUNNING
 from limited_info_envs.faces.parallel import LimitedInfoEnv
+from limited_info_envs.faces.replies import Options
 from limited_info_envs.faces.session import Info
 from limited_info_envs.faces.wording import MAX_HISTORY, Labels, Wording
 from limited_info_envs.games.design import design_of
@@ -46,6 +47,9 @@ class TextEnv(ParallelEnv[str, str, str]):
         How many of a player's latest decisions a prompt lists, up to 10,000.
     labels
         What the actions are called. By default they are letters or, where actions lie in a row, their numbers.
+    parse
+        Your own reader of replies, a function of a reply and the player's labels. It returns a label, or ``None`` if
+        the reply names none. By default a reply must choose one option in plain words, and mention no other.
 
     Examples
     --------
@@ -58,8 +62,16 @@ class TextEnv(ParallelEnv[str, str, str]):
     Round 2. The options are A, B. Which do you choose? Reply with the option alone.
     """
 
-    def __init__(self, env: object, history: int = 100, labels: Sequence[str] | None = None) -> None:
-        self.design, self.render_mode = design_of(env), None
+    def __init__(
+        self,
+        env: object,
+        history: int = 100,
+        labels: Sequence[str] | None = None,
+        parse: Callable[[str, Labels], str | None] | None = None,
+    ) -> None:
+        if not (parse is None or callable(parse)):
+            raise InputError(f"parse must be a function of a reply and the labels; got {parse!r:.80}")
+        self.design, self.render_mode, self._parse = design_of(env), None, parse
         self._env, self._history = LimitedInfoEnv(self.design), whole_number("history", history, 0, MAX_HISTORY)
         self.metadata = {"name": f"{self.design.name}_text_v0", "render_modes": []}
         self.possible_agents, self.agents = self._env.possible_agents, []
@@ -67,6 +79,7 @@ class TextEnv(ParallelEnv[str, str, str]):
         self._wordings = dict(zip(self.possible_agents, seats * self.design.protocol.groups, strict=True))
         self.labels = {agent: wording.labels for agent, wording in self._wordings.items()}
         """For each agent, the name of each action."""
+        self._options = {own: Options(own) for own in {*self.labels.values()}}
         letters = "".join(sorted({*string.printable, *"".join(labels or ())}))
         self.observation_spaces = dict.fromkeys(self.possible_agents, Text(_LONGEST, charset=letters))
         self.action_spaces = {agent: Replies(own) for agent, own in self.labels.items()}
@@ -104,28 +117,39 @@ class TextEnv(ParallelEnv[str, str, str]):
             )
         due = [agent for agent, since in self._deciding.items() if since == self._moment]
         _, rewards, terminated, truncated, infos = self._env.step(
-            {agent: self._wordings[agent].action_of(actions.get(agent), agent) for agent in due}
+            {agent: self._action_of(actions.get(agent), agent) for agent in due}
         )
         self.agents, (match, round_) = self._env.agents, self._moment
         self._moment = (match + 1, 0) if infos[self.possible_agents[0]]["match_over"] else (match, round_ + 1)
         for agent, info in infos.items():
             if info["action"] >= 0:
                 seen = info["action"], rewards[agent], info.get("forgone", ()), info.get("others", ())
-                self._lines[agent].append(self._wordings[agent].line(self.labels[agent], self._deciding[agent], *seen))
+                self._lines[agent].append(self._wordings[agent].line(self._deciding[agent], *seen))
                 self._deciding[agent] = self._moment
         return {agent: self._prompt(agent) for agent in infos}, rewards, terminated, truncated, infos
+
+    def _action_of(self, reply: object, agent: str) -> int:
+        labels, text = self.labels[agent], reply
+        if isinstance(reply, str) and self._parse is not None:
+            text = self._parse(reply, labels)
+            if text is not None and text not in labels:
+                raise InputError(f"parse must return one of {listed(labels)}, or None; got {text!r:.200}")
+        action = self._options[labels].named_in(text) if isinstance(text, str) else None
+        if action is None:
+            raise InputError(f"the reply of {agent} must be one of {listed(labels)}; got {reply!r:.200}")
+        return action
 
     def _opening(self, agent: str, info: Info) -> list[str]:
         wording = self._wordings[agent]
         table = info.get("payoff_table") if len(wording.others) == 1 else None
         return [
             *[f"You are a participant of type {info.get('type', 0) + 1}."] * ("type" in info),
-            *wording.table(table, wording.labels),
+            *wording.table(table),
         ]
 
     def _prompt(self, agent: str) -> str:
         wording = self._wordings[agent]
-        closing = wording.question(self._moment, wording.labels) if self.agents else "The task is over."
+        closing = wording.question(self._moment) if self.agents else "The task is over."
         if self._deciding[agent] != self._moment:
             closing = "Your last choice still stands, so there is nothing to decide in this round."
         return wording.prompt(self._openings[agent], self._lines[agent], closing)

@@ -2,15 +2,15 @@
 
 import itertools
 import math
-import re
 import string
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from limited_info_envs.core.checks import InputError, listed
+from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.feedback import Seat
+from limited_info_envs.faces.replies import words_of
 from limited_info_envs.games.design import Design
 from limited_info_envs.games.game import Label
 from limited_info_envs.games.protocol import Protocol
@@ -18,9 +18,6 @@ from limited_info_envs.games.protocol import Protocol
 Labels = tuple[str, ...]
 
 MAX_HISTORY = 10_000
-_LEAD_IN = re.compile(
-    r"(?:i (?:will )?(?:choose|pick|select|play) )?(?:(?:my )?(?:answer|choice)(?: is|:) )?(?:option )?"
-)
 
 
 @dataclass(frozen=True)
@@ -32,6 +29,8 @@ class Wording:
     others: tuple[Labels, ...] = ()
     """What each other member of the group calls its actions. It is empty unless feedback is full."""
     protocol: Protocol | None = None
+    listing: tuple[int, ...] = ()
+    """The order in which the actions are listed, if it is not their own."""
 
     @classmethod
     def of(cls, design: Design, position: int, labels: Sequence[str] | None = None) -> "Wording":
@@ -56,22 +55,24 @@ class Wording:
         )
         return list(filter(None, [first, told[self.seat.feedback], " ".join(self._protocol_sentences())]))
 
-    def table(self, payoffs: Sequence[Sequence[float]] | None, labels: Labels) -> list[str]:
+    def shuffled(self, order: Sequence[int]) -> "Wording":
+        """Action j gets the label of action ``order[j]``, also for the others who have the same labels."""
+        labels = tuple(self.labels[each] for each in order)
+        others = tuple(labels if each == self.labels else each for each in self.others)
+        return replace(self, labels=labels, others=others, listing=tuple(np.argsort(order).tolist()))
+
+    def table(self, payoffs: Sequence[Sequence[float]] | None) -> list[str]:
         if payoffs is None:
             return []
-        rows = dict(zip(labels, payoffs, strict=True))
-        cases = {
-            label: [
-                f"{points(paid)} if the other chooses {other}"
-                for other, paid in zip(self.others[0], rows[label], strict=True)
-            ]
-            for label in self.labels
-        }
-        return ["\n".join(f"If you choose {label}, you earn {', '.join(each)}." for label, each in cases.items())]
+        other_labels, lines = self.others[0], []
+        columns = self._listed if other_labels == self.labels else range(len(other_labels))
+        for action in self._listed:
+            cases = [f"{points(payoffs[action][each])} if the other chooses {other_labels[each]}" for each in columns]
+            lines.append(f"If you choose {self.labels[action]}, you earn {', '.join(cases)}.")
+        return ["\n".join(lines)]
 
     def line(
         self,
-        labels: Labels,
         moment: tuple[int, int],
         action: int,
         payoff: float,
@@ -79,14 +80,13 @@ class Wording:
         others: Iterable[int],
     ) -> str:
         """One decision, made in this (match, round), both counted from 0. A payoff may be NaN, if it is not known."""
-        line = f"{self._moment(*moment)}: you chose {labels[action]}"
+        line = f"{self._moment(*moment)}: you chose {self.labels[action]}"
         if math.isnan(payoff):
             return line + "."
         line += f" and earned {points(payoff)}."
-        if paid := dict(zip(labels, forgone, strict=False)):
-            line += (
-                f" The options would have earned: {', '.join(f'{each} {points(paid[each])}' for each in self.labels)}."
-            )
+        if paid := list(forgone):
+            cases = (f"{self.labels[each]} {points(paid[each])}" for each in self._listed)
+            line += f" The options would have earned: {', '.join(cases)}."
         if chosen := [own[each] for own, each in zip(self.others, others, strict=False)]:
             line += f" The other{'s' * (len(chosen) > 1)} chose {', '.join(chosen)}."
         return line
@@ -95,18 +95,13 @@ class Wording:
         history = "\n".join(filter(None, lines))
         return "\n\n".join([*self.rules(), *opening, *[f"Your latest decisions:\n{history}"] * bool(history), closing])
 
-    def question(self, moment: tuple[int, int], options: Iterable[str]) -> str:
-        offer = f"{self._moment(*moment)}. The options are {', '.join(options)}."
+    def question(self, moment: tuple[int, int]) -> str:
+        offer = f"{self._moment(*moment)}. The options are {', '.join(self.labels[each] for each in self._listed)}."
         return f"{offer} Which do you choose? Reply with the option alone."
 
-    def action_of(self, reply: object, agent: str) -> int:
-        """The action that a reply names. Letter case, quotes and an opening such as "I choose" do not matter."""
-        if isinstance(reply, str):
-            known, plain = [_plain(label) for label in self.labels], _plain(reply)
-            for answer in (plain, _plain(_LEAD_IN.sub("", plain, count=1))):
-                if answer in known:
-                    return known.index(answer)
-        raise InputError(f"the reply of {agent} must be one of {listed(self.labels)}; got {reply!r:.200}")
+    @property
+    def _listed(self) -> Sequence[int]:
+        return self.listing or range(len(self.labels))
 
     def _moment(self, match: int, round_: int) -> str:
         several = match or (self.protocol is not None and self.protocol.matches > 1)
@@ -138,8 +133,11 @@ def labels_for(names: Sequence[Label], ordered: bool, given: Sequence[str] | Non
     """Numbers for actions in a row, and otherwise letters. A name such as "cooperate" would suggest what to do."""
     if given is not None:
         labels = () if isinstance(given, str) else tuple(map(str, given))
-        if len({*map(_plain, labels)} - {""}) != len(labels) or len(labels) < len(names):
+        if len({*map(words_of, labels)} - {()}) != len(labels) or len(labels) < len(names):
             raise InputError(f"labels must be a list of {len(names)} different names; got {given!r}")
+        said, meant = ([words_of(str(each)) for each in own] for own in (labels[: len(names)], names))
+        if isinstance(names[0], str) and said != meant and {*said} == {*meant}:
+            raise InputError(f"labels must follow the order of the actions, which is {list(names)}; got {given!r}")
         return labels[: len(names)]
     if not ordered:
         words = (itertools.product(string.ascii_uppercase, repeat=size) for size in itertools.count(1))
@@ -152,7 +150,3 @@ def labels_for(names: Sequence[Label], ordered: bool, given: Sequence[str] | Non
 def points(number: float, digits: int = 6) -> str:
     whole = len(str(int(abs(number))))
     return np.format_float_positional(number + 0.0, max(digits, whole), unique=False, fractional=False, trim="-")
-
-
-def _plain(text: str) -> str:
-    return " ".join(text.casefold().split()).lstrip("\"'`*([ ").rstrip("\"'`*)].! ")

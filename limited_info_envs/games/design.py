@@ -101,6 +101,7 @@ class Design:
             feedback=self.protocol.feedback,
             decisions=round(self.protocol.expected_rounds),
             pace=held,
+            role=game.roles[position],
         )
         if seat.feedback != "full":
             return seat

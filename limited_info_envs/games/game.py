@@ -6,11 +6,12 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from limited_info_envs.core.checks import MAX_ACTIONS, MAX_PLAYERS, InputError, real_array, whole_number
+from limited_info_envs.core.checks import MAX_ACTIONS, MAX_PLAYERS, InputError, printable, real_array, whole_number
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, kernel
 from limited_info_envs.core.packs import packs
+from limited_info_envs.games.soundness import check_payoffs, is_built_in
 
 Label = str | int | float
 PayoffFunction = Callable[[NDArray[Any]], ArrayLike]
@@ -24,7 +25,7 @@ _SLAB_CELLS = 12_000
 
 def shown(label: Label) -> str:
     """For a table or an axis, without the last digits of a fraction."""
-    return f"{label:.6g}" if isinstance(label, float) else str(label)
+    return f"{label:.6g}" if isinstance(label, float) else printable(str(label))
 
 
 class Game:
@@ -35,7 +36,8 @@ class Game:
     payoff
         A NumPy function from an array (player, case) of choices to an array (player, case) of payoffs. Each case is
         one combination of choices, and must not affect the others. A small game calls the function for all cases at
-        once, and looks payoffs up during play.
+        once, and looks payoffs up during play. The function is tried when the game is made, and refused if it draws
+        random numbers, mixes cases, overflows or is not as symmetric as it is said to be.
     labels
         For each player, the names of its actions. Where they are numbers, such as demands, ``payoff`` is given the
         labels themselves. Otherwise it is given the actions' positions, counted from 0.
@@ -71,12 +73,14 @@ class Game:
         self.role_count = 1 if symmetric else self.players
         self.roles = tuple(seat % self.role_count for seat in range(self.players))
         self.ordered = ordered
-        self._payoff = payoff
+        self._payoff, self._is_built_in = payoff, is_built_in(payoff)
         self._takes_positions = positions or all(isinstance(own[0], str) for own in self.labels)
         if repeated := [own for own in self.labels if len(set(own)) < len(own)]:
             raise InputError(f"a player's actions must differ from each other; got {repeated[0]}")
         if symmetric and len(set(self.labels)) > 1:
             raise InputError(f"in a symmetric game all players have the same actions; got {self.labels}")
+        if not self._is_built_in:
+            check_payoffs(self._evaluate, self.actions, symmetric)
 
     @property
     def profiles(self) -> int:
@@ -150,15 +154,20 @@ class Game:
                 forgone[seat, action] = payoffs[seat]
             changed[seat] = actions[seat]
 
-    def _evaluate(self, actions: Indices) -> Doubles:
-        chosen: NDArray[Any] = np.array(actions, np.int32, order="C")
-        if not self._takes_positions:
-            values, starts = self._values
-            chosen = values.take(chosen + starts)
-        payoffs = real_array("payoffs", self._payoff(chosen), copy=None)
+    def _evaluate(self, actions: Indices, dtype: DTypeLike | None = None) -> Doubles:
+        chosen = self._chosen(actions)
+        payoffs = real_array("payoffs", self._payoff(chosen if dtype is None else chosen.astype(dtype)), copy=None)
         if payoffs.shape != actions.shape:
             raise InputError(f"the payoff function must return (player, case) = {actions.shape}; got {payoffs.shape}")
         return payoffs
+
+    def _chosen(self, actions: Indices) -> NDArray[Any]:
+        positions: Indices = np.array(actions, np.int32 if self._is_built_in else np.int64, order="C")
+        if self._takes_positions:
+            return positions
+        values, starts = self._values
+        chosen: NDArray[Any] = values.take(positions + starts)
+        return chosen
 
     @cached_property
     def _values(self) -> tuple[NDArray[Any], Indices]:

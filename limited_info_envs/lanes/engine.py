@@ -107,9 +107,8 @@ class Engine:
         if protocol.action_error:
             tremble(self.actions, self.due, self._counts, float(protocol.action_error), self.streams.state)
         if self._moves_players:
-            self._pay_by_place()
-        else:
-            self._pay(self.actions, self.types, self.payoffs, self.forgone, self.others)
+            self.seating.shuffle(self._every_lane if self._rematches else self.clock.between_matches)
+        self.pay(self.actions, self.payoffs, self.forgone, self.others)
         if protocol.payoff_noise:
             draws = self.streams.normal(len(self.seating.occupant)).reshape(self.payoffs.shape)
             shock(self.payoffs, self.forgone, float(protocol.payoff_noise), draws)
@@ -117,22 +116,24 @@ class Engine:
         if self._has_slow_players:
             self.holding.settle(self.match_over)
 
+    def pay(self, actions: Ints, payoffs: Floats, forgone: Floats, others: Ints) -> None:
+        """What these actions bring, before any noise, among the groups of the latest round."""
+        if not self._moves_players:
+            self._pay(actions, self.types, payoffs, forgone, others)
+            return
+        self.seating.to_places(actions, self._seated_actions)
+        if self._has_types:
+            self.seating.to_places(self.types, self._seated_types)
+        self._pay(self._seated_actions, self._seated_types, *self._seated_results)
+        for by_place, by_player in zip(self._seated_results, (payoffs, forgone, others), strict=True):
+            if by_place.size:
+                self.seating.to_players(by_place, by_player)
+
     def _refuse_choices(self) -> None:
         seat, column = np.argwhere((self.choices < 0) | (self.choices >= self._counts[:, None]))[0]
         agent = self.design.agents[column // self.lanes * self._game.players + seat]
         last, given = self._counts[seat] - 1, self.choices[seat, column]
         raise InputError(f"the action of {agent} must be a whole number from 0 to {last}; got {given}")
-
-    def _pay_by_place(self) -> None:
-        clock, seating = self.clock, self.seating
-        seating.shuffle(self._every_lane if self._rematches else clock.between_matches)
-        seating.to_places(self.actions, self._seated_actions)
-        if self._has_types:
-            seating.to_places(self.types, self._seated_types)
-        self._pay(self._seated_actions, self._seated_types, *self._seated_results)
-        for by_place, by_player in zip(self._seated_results, (self.payoffs, self.forgone, self.others), strict=True):
-            if by_place.size:
-                seating.to_players(by_place, by_player)
 
     def _pay(self, actions: Ints, types: Ints, payoffs: Floats, forgone: Floats, others: Ints) -> None:
         self._game.pay(actions, payoffs)

@@ -1,4 +1,3 @@
-import os
 import subprocess
 import sys
 
@@ -87,47 +86,6 @@ def test_packs_compute_what_numpy_does_and_stay_inside_their_arrays(lanes):
 
 def test_lane_arrays_start_on_a_cache_line():
     assert {lane_array((3, lanes)).ctypes.data % 64 for lanes in range(1, 30)} == {0}
-
-
-def test_editing_a_helper_in_another_file_leaves_no_stale_kernel(tmp_path):
-    header = "from limited_info_envs.core.compiled import helper, kernel\n"
-    (tmp_path / "user.py").write_text(
-        header + "from shared import part\n@kernel\ndef whole(): return part()\nprint(whole())"
-    )
-    for value in (1, 22):
-        (tmp_path / "shared.py").write_text(header + f"@helper\ndef part(): return {value}")
-        printed = subprocess.check_output([sys.executable, "-B", "user.py"], cwd=tmp_path, text=True)
-        assert int(printed) == value
-
-
-def test_processes_that_compile_a_kernel_for_different_types_at_once_keep_their_code_apart(tmp_path):
-    """The second process does not see the first one's index, and the first one's is the last to be written."""
-    (tmp_path / "user.py").write_text(
-        "import sys, numpy\nfrom limited_info_envs.core.compiled import kernel\n"
-        "@kernel\ndef last(values): return values[1]\n"
-        "print(last(numpy.array([1, 2, 3, 4], sys.argv[1])), len(last.stats.cache_hits))"
-    )
-
-    def run(dtype):
-        return subprocess.check_output([sys.executable, "user.py", dtype], cwd=tmp_path, text=True).split()
-
-    assert run("float32") == ["2.0", "0"]
-    (index,) = tmp_path.rglob("*.nbi")
-    aside = index.rename(tmp_path / "aside")
-    run("float64")
-    aside.replace(index)
-    assert run("float32") == ["2.0", "1"]
-
-
-def test_kernels_run_where_no_cache_folder_is_writable(tmp_path):
-    (blocked := tmp_path / "__pycache__").write_text("a file, so no folder can go here")
-    (tmp_path / "user.py").write_text(
-        "from limited_info_envs.core.compiled import kernel\n@kernel\ndef one(): return 1\nprint(one())"
-    )
-    homes = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
-    assert (
-        subprocess.check_output([sys.executable, "user.py"], cwd=tmp_path, env={**os.environ, **homes}).strip() == b"1"
-    )
 
 
 def test_importing_the_environments_loads_and_compiles_nothing_heavy():

@@ -88,3 +88,20 @@ def test_an_interrupted_download_leaves_nothing_and_the_next_succeeds(served, tm
     capsys.readouterr()
     assert download.fetch("toy")[0].read_bytes() == CONTENT  # The third cut is retried at once.
     assert re.search("Downloading toy.*100%", capsys.readouterr().err)
+
+
+def test_an_edited_file_is_never_replaced(served):
+    (served / "toy.csv").write_bytes(CONTENT)
+    (path,) = download.fetch("toy")
+    path.write_bytes(b"my corrections")
+    with pytest.raises(download.DataUnavailableError, match="differs from the published file"):
+        download.fetch("toy")
+    assert path.read_bytes() == b"my corrections"
+
+
+@pytest.mark.parametrize(("folder_mode", "file_mode"), [(0o755, 0o644), (0o770, 0o660), (0o700, 0o600)])
+def test_a_download_is_as_readable_as_its_folder(served, tmp_path, folder_mode, file_mode):
+    (served / "toy.csv").write_bytes(CONTENT)
+    (folder := tmp_path / "data/toy/raw").mkdir(parents=True)
+    folder.chmod(folder_mode)
+    assert download.fetch("toy")[0].stat().st_mode & 0o777 == file_mode

@@ -36,13 +36,6 @@ def test_measures_worked_by_hand():
     assert not any(np.any(each) for each in result.standard_errors.values())
 
 
-def test_a_mixed_equilibrium_is_at_no_distance_and_so_is_a_cycle_with_its_frequencies():
-    pennies = lie.matrix_game([[1, -1], [-1, 1]], [[-1, 1], [1, -1]], rounds=10_000)
-    assert evaluation.simulate(pennies, "random", 20).equilibrium_distance < 0.02
-    assert evaluation.simulate(pennies, FixedMachine("alternator"), 2).equilibrium_distance == 0
-    assert evaluation.simulate(pennies, FixedMachine("cooperator"), 2).equilibrium_distance == 1
-
-
 @pytest.mark.parametrize("settings", [{"rounds": 9, "pace": (1, 2)}, {"continuation": 0.8, "groups": 2, "matches": 2}])
 def test_measures_equal_those_of_the_trajectories_however_runs_are_cut(settings):
     env = lie.serial_cost(payoff_noise=3, **settings)

@@ -45,7 +45,7 @@ def run(tmp_path, monkeypatch, capsys):
 
 
 def test_each_treatment_has_its_own_game(rows, tmp_path):
-    data = evaluation.read_choices(rows.drop(columns="payoff"), GAMES, covariates=["age", "hand"])
+    data = evaluation.read_choices(rows.drop(columns="payoff"), GAMES, actions="positions", covariates=["age", "hand"])
     assert {name: data.designs[name].game.actions for name in GAMES} == {"low": (2, 2), "high": (2, 3)}
     both = data.choices.astype({"subject": int}).merge(rows, on=["session", "subject", "round"], validate="1:1")
     assert len(both) == len(rows)
@@ -111,7 +111,8 @@ def test_own_games_and_covariates_on_the_command_line(rows, run, tmp_path):
         "import limited_info_envs as lie\n\nmine = lambda n: lie.chicken(rounds=n)\n"
     )
     reading = ["mine.csv", "--game", "low=lab_games:mine(n=6)", "--game", "high=table.csv", "--covariates", "age,hand"]
-    facts = json.loads(run("check", *reading, "--json"))
+    assert "--actions positions" in run("check", *reading, status=2)
+    facts = json.loads(run("check", *reading, "--actions", "positions", "--json"))
     counts = rows.groupby(["treatment", "role", "action"]).size().to_dict()
     assert [each["count"] for each in facts["actions"]] == [
         counts[key] for name in GAMES for key in counts if key[0] == name

@@ -80,17 +80,17 @@ def pairs(simulated_table):
 
 @pytest.mark.parametrize("column", ["partner", "partner_action"])
 def test_the_partner_in_place_of_a_group(pairs, read, column):
-    data = read(pairs[["session", "subject", "round", "action", column]], ENV)
+    data = read(pairs[["session", "subject", "round", "action", column]], ENV, actions="positions")
     pd.testing.assert_frame_equal(data.choices[KEPT], read(pairs, ENV).choices[KEPT])
     assert data.describe() == "96 decisions by 8 people in 4 independent pairs"
 
 
 def test_people_who_played_against_a_program(pairs, read):
     table = pairs[pairs["role"] == 0].drop(columns=["group", "partner", "payoff"])
-    assert "--columns group=subject" in read(table, ENV).notes[0]
-    data = read(table, ENV, columns={"group": "subject", "partner_action": "partner_action"})
+    assert "--columns group=subject" in read(table, ENV, actions="positions").notes[0]
+    data = read(table, ENV, actions="positions", columns={"group": "subject", "partner_action": "partner_action"})
     assert (data.unit, data.choices["payoff"].sum()) == ("subject", pairs["payoff"][table.index].sum())
-    alone = read(table, ENV, columns={"group": "subject"})
+    alone = read(table, ENV, actions="positions", columns={"group": "subject"})
     pd.testing.assert_frame_equal(alone.choices, data.choices)
 
 

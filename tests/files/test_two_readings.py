@@ -174,8 +174,8 @@ def test_one_word_in_several_spellings(bandit, read):
 def test_a_file_that_stops_in_mid_payoff(bandit, read, assert_holds):
     text = bandit.to_csv(index=False, lineterminator="\n")
     assert_holds(read(text[:-1]), bandit)
-    assert_holds(data := read(text[:-2]), bandit[:-1])
-    assert "line 41" in data.notes[0]
+    with pytest.raises(lie.InputError, match=r"line 41 stops without a line end.*add a line end"):
+        read(text[:-2])
     assert len(read(text[:-2] + "\n").choices) == 40
 
 

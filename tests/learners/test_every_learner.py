@@ -33,6 +33,8 @@ def scaled(name, low, high):
 
 
 def objections(learner, env):
+    if learner.name == "fixed-machine" and {*env.game.actions} != {2}:
+        return ["need a game in which everybody has two actions"]
     return list(filter(None, (learner.objection(env.design.seat(seat)) for seat in range(env.game.players))))
 
 

@@ -14,7 +14,7 @@ import limited_info_envs as lie
 from baseline_learners import Generalist, IndividualDifferences, Player, make_learner
 from baseline_learners.networks.generalist import memory, network, shipped, terms, training
 from baseline_learners.networks.generalist.features import OF_ACTION
-from baseline_learners.strategies import FixedMachine
+from baseline_learners.strategies import FixedMachine, Machine
 from evaluation.scores.step import StepMSD
 from limited_info_envs import Feedback, Seat
 from limited_info_envs.core.streams import Streams
@@ -139,7 +139,7 @@ def test_pretraining_learns_a_habit_and_repeats_itself(monkeypatch):
 def test_adapting_learns_what_only_this_game_shows():
     """Each role favours one action by its name, which the pretrained network cannot know."""
     env = lie.matrix_game([[1, 1], [1, 1]], [[2, 2], [2, 2]], rounds=3, feedback="full")
-    data = evaluation.simulate_choices(env, [FixedMachine("cooperator"), FixedMachine("defector")], 40)
+    data = evaluation.simulate_choices(env, [FixedMachine(Machine([each], [[0, 0]])) for each in (0, 1)], 40)
     board = evaluation.benchmark(
         data, ["generalist", "generalist(adapt=False)"], scores=["step_msd"], folds=2, workers=1
     )

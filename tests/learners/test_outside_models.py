@@ -112,9 +112,10 @@ def test_an_expensive_model_is_asked_once_a_decision_and_scores_as_a_cheap_one(u
         return (1 + 8 * seen[:, :2]) / (2 + 8 * seen[:, :2].sum(axis=1, keepdims=True))
 
     board = evaluation.benchmark(uneven, [from_policy(stay, expensive=True), "random"], workers=1, **options)
-    assert sum(asked) == len(uneven.choices)
+    probe = 12
+    assert sum(asked) == len(uneven.choices) + probe
     scores = evaluation.score(uneven, from_policy(stay, expensive=True))
-    assert sum(asked) == 2 * len(uneven.choices)
+    assert sum(asked) == 2 * (len(uneven.choices) + probe)
     cheap = evaluation.score(uneven, from_policy(stay))
     pd.testing.assert_frame_equal(scores, cheap.drop(columns="path_msd"), rtol=1e-6)
     assert board.by_unit("log_loss")["policy"].to_numpy() == pytest.approx(cheap["log_loss"].to_numpy())
@@ -232,8 +233,10 @@ def test_numbers_are_not_confused():
     assert text.labels["player_0"] == ("-1", "0.5", "1", "5", "1000.01", "1000.02")
     text.reset()
     assert [info["action"] for info in text.step({"player_0": "-1", "player_1": "1."})[-1].values()] == [0, 2]
-    with pytest.raises(lie.InputError):
-        text.step({"player_0": ".5", "player_1": "1"})
+    assert [info["action"] for info in text.step({"player_0": ".5", "player_1": "5.0"})[-1].values()] == [1, 3]
+    for reply in ("-5", "0,5", "1.5", "5%", "1000", "1-5", "1/5", "- 1"):
+        with pytest.raises(lie.InputError):
+            text.step({"player_0": reply, "player_1": "1"})
 
 
 @pytest.mark.parametrize("settings", SETTINGS)

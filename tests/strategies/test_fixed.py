@@ -94,7 +94,7 @@ def test_its_errors_are_recovered_from_simulated_choices(simulated_table):
     [
         (lie.market_entry(), 'feedback="full"'),
         (lie.prisoners_dilemma(payoff_noise=1), 'feedback="full"'),
-        (lie.serial_cost(feedback="full"), "moves for 2 actions, but the other player has 12"),
+        (lie.serial_cost(feedback="full"), r"everybody has two actions; cutoff_machine\(\)"),
     ],
 )
 def test_a_seat_in_which_it_would_be_blind_is_refused(env, message):

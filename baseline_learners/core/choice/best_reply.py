@@ -6,9 +6,9 @@ import numpy as np
 
 from baseline_learners.core.choice.logit import largest
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.state import for_kernels
+from baseline_learners.core.state import for_kernels, no_distribution
 from limited_info_envs.core.compiled import Floats, Ints, Words, helper, kernel
-from limited_info_envs.core.packs import as_int, packs, where
+from limited_info_envs.core.packs import any_lane, as_int, packs, where
 from limited_info_envs.core.streams import next_uniform
 
 # Sums that are equal on paper differ by a few roundings in float32.
@@ -50,7 +50,8 @@ class BestReplyLearner(Learner):
 
     def choose(self, actions: Ints) -> None:
         """Fill ``actions`` (lane,) with draws made straight from the attractions."""
-        best_reply_choice(*self._rule(), self.streams.state, actions)
+        if not best_reply_choice(*self._rule(), self.streams.state, actions):
+            raise no_distribution(self)
 
     def _rule(self) -> tuple[Floats, Floats]:
         return for_kernels(self, "attractions", self.seat.actions), for_kernels(self, "error")
@@ -75,8 +76,9 @@ def choice_or_error(chosen: Any, error: Any, count: int, state: Words, lane: Any
 
 @helper
 def leaders_of(values: Floats, lane: Any) -> Any:
-    """The value that it takes to lead, and how many actions have it."""
-    line, leaders = tie_line(largest(values, lane)), 0
+    """The value that it takes to lead, and how many actions have it. None has if any value is NaN."""
+    top, leaders = largest(values, lane), 0
+    line = where(top == np.inf, top, tie_line(top))
     for action in range(len(values)):
         leaders += values[action, lane] >= line
     return line, leaders
@@ -96,13 +98,18 @@ def _fill(values: Floats, error: Floats, probabilities: Floats) -> None:
     for lane in packs(error.size):
         line, leaders = leaders_of(values, lane)
         leading, behind = with_error(1 / leaders, error[lane], len(values)), with_error(0, error[lane], len(values))
+        behind = where(leaders > 0, behind, np.nan)
         for action in range(len(values)):
             probabilities[action, lane] = where(values[action, lane] >= line, leading, behind)
 
 
 @kernel
-def best_reply_choice(values: Floats, error: Floats, state: Words, actions: Ints) -> None:
+def best_reply_choice(values: Floats, error: Floats, state: Words, actions: Ints) -> bool:
+    """Says whether the values were numbers."""
+    leaderless = False
     for lane in packs(actions.size):
         line, leaders = leaders_of(values, lane)
         chosen = one_leader(values, lane, line, leaders, next_uniform(state, lane))
         actions[lane] = choice_or_error(chosen, error[lane], len(values), state, lane)
+        leaderless |= leaders == 0
+    return not any_lane(leaderless)

@@ -6,9 +6,9 @@ import numpy as np
 
 from baseline_learners.core.choice.exponential import exp_of_negative, power_of_two, two_to_the
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.state import for_kernels
+from baseline_learners.core.state import for_kernels, no_distribution
 from limited_info_envs.core.compiled import Floats, Ints, Words, helper, kernel
-from limited_info_envs.core.packs import PACK, larger, packs, where
+from limited_info_envs.core.packs import PACK, any_lane, as_float, larger, packs, where
 from limited_info_envs.core.streams import next_uniform
 
 
@@ -46,7 +46,8 @@ class LogitLearner(Learner):
 
     def choose(self, actions: Ints) -> None:
         """Fill ``actions`` (lane,) with draws made straight from the attractions."""
-        logit_choice(*self._rule(), self.streams.state, actions)
+        if not logit_choice(*self._rule(), self.streams.state, actions):
+            raise no_distribution(self)
 
     def _rule(self) -> tuple[Floats, Floats]:
         return for_kernels(self, "attractions", self.seat.actions), for_kernels(self, "precision")
@@ -54,19 +55,27 @@ class LogitLearner(Learner):
 
 @helper
 def largest(values: Floats, lane: Any) -> Any:
-    """The maximum over actions of ``values`` (action, lane)."""
-    top = values[0, lane]
+    """The maximum over actions of ``values`` (action, lane). It is NaN if any of them is."""
+    top = total = values[0, lane]
     for action in range(1, len(values)):
-        top = larger(values[action, lane], top)
-    return top
+        value = values[action, lane]
+        top, total = larger(value, top), total + value
+    return where(total == total, top, total)
 
 
 @helper
-def _exponents(values: Floats, precision: Floats, lane: Any, powers: Ints) -> None:
-    """The first half of each exponential. Processors overlap the steps of two short loops better than of a long one."""
+def flaw(top: Any, scale: Any) -> Any:
+    """0 if both are finite, and otherwise NaN. The exponential would hide that."""
+    return (top - top) * scale
+
+
+@helper
+def _exponents(values: Floats, precision: Floats, lane: Any, powers: Ints) -> Any:
+    """The first half of each exponential, and their `flaw`. Two short loops overlap better than a long one."""
     top, scale, whole = largest(values, lane), precision[lane], next(packs(PACK))
     for action in range(len(values)):
         powers[action, whole] = power_of_two(values[action, lane] - top, scale)
+    return flaw(top, scale)
 
 
 def logit_probabilities(values: Floats, precision: Floats) -> Floats:
@@ -78,8 +87,7 @@ def logit_probabilities(values: Floats, precision: Floats) -> Floats:
 def _fill(values: Floats, precision: Floats, probabilities: Floats) -> None:
     powers, whole = np.empty((len(values), PACK), np.int32), next(packs(PACK))
     for lane in packs(precision.size):
-        _exponents(values, precision, lane, powers)
-        total = 0.0
+        total = as_float(_exponents(values, precision, lane, powers))
         for action in range(len(values)):
             weight = probabilities[action, lane] = two_to_the(powers[action, whole])
             total += weight
@@ -88,17 +96,20 @@ def _fill(values: Floats, precision: Floats, probabilities: Floats) -> None:
 
 
 @kernel
-def logit_choice(values: Floats, precision: Floats, state: Words, actions: Ints) -> None:
+def logit_choice(values: Floats, precision: Floats, state: Words, actions: Ints) -> bool:
+    """Says whether the values were numbers."""
+    flaws = 0.0
     if len(values) == 2:  # The larger one's weight is 1, so one exponential serves.
         for lane in packs(actions.size):
             lead = values[0, lane] - values[1, lane]
             weight = exp_of_negative(-abs(lead), precision[lane])
             actions[lane] = where(lead < 0, weight, 1.0) <= (1 + weight) * next_uniform(state, lane)
-        return
+            flaws += flaw(largest(values, lane), precision[lane])
+        return not any_lane(flaws != 0)
     powers, whole = np.empty((len(values), PACK), np.int32), next(packs(PACK))
     running = np.empty((len(values), PACK), np.float32)
     for lane in packs(actions.size):
-        _exponents(values, precision, lane, powers)
+        flaws += _exponents(values, precision, lane, powers)
         draw, total = next_uniform(state, lane), 0.0
         for action in range(len(values)):
             total += two_to_the(powers[action, whole])
@@ -107,3 +118,4 @@ def logit_choice(values: Floats, precision: Floats, state: Words, actions: Ints)
         for action in range(len(values) - 1):
             chosen += running[action, whole] <= target
         actions[lane] = chosen
+    return not any_lane(flaws != 0)

@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baseline_learners.core.choice.exponential import exp_of_negative
-from baseline_learners.core.choice.logit import largest, logit_choice, logit_probabilities
+from baseline_learners.core.choice.logit import flaw, largest, logit_choice, logit_probabilities
 from limited_info_envs.core.compiled import TINY, Floats, Ints, Words, helper, kernel
 from limited_info_envs.core.packs import PACK, any_lane, larger, packs, smaller, where
 from limited_info_envs.core.streams import next_word, scramble, to_uniform
@@ -22,7 +22,8 @@ _NEGLIGIBLE, _POINTS = 1e-8, 3
 
 
 class ShockLaw(NamedTuple):
-    choose: Callable[[Floats, Floats, Words, Ints], None]
+    choose: Callable[[Floats, Floats, Words, Ints], bool]
+    """It says whether the values were numbers."""
     probabilities: Callable[[Floats, Floats], Floats]
 
 
@@ -32,7 +33,8 @@ def sharpness_of(noise: Floats) -> Floats:
 
 
 @kernel
-def _uniform_choice(values: Floats, sharpness: Floats, state: Words, actions: Ints) -> None:
+def _uniform_choice(values: Floats, sharpness: Floats, state: Words, actions: Ints) -> bool:
+    flaws = 0.0
     for lane in packs(actions.size):
         top, scale, word = largest(values, lane), sharpness[lane], next_word(state, lane)
         best, chosen = 0.0, 0
@@ -41,19 +43,22 @@ def _uniform_choice(values: Floats, sharpness: Floats, state: Words, actions: In
             if any_lane(lead > -1):  # Once play settles, most actions are out of reach.
                 score = lead + to_uniform(scramble(word, action))
                 best, chosen = larger(score, best), where(score > best, action, chosen)
-        actions[lane] = chosen
+        actions[lane], flaws = chosen, flaws + flaw(top, scale)
+    return not any_lane(flaws != 0)
 
 
 @kernel
-def _exponential_choice(values: Floats, sharpness: Floats, state: Words, actions: Ints) -> None:
+def _exponential_choice(values: Floats, sharpness: Floats, state: Words, actions: Ints) -> bool:
     """With z = -log U, the largest value + z is the largest exp(value) / U."""
+    flaws = 0.0
     for lane in packs(actions.size):
         top, scale, word = largest(values, lane), sharpness[lane], next_word(state, lane)
         best, chosen = 0.0, 0
         for action in range(len(values)):
             score = exp_of_negative(values[action, lane] - top, scale) / to_uniform(scramble(word, action))
             best, chosen = larger(score, best), where(score > best, action, chosen)
-        actions[lane] = chosen
+        actions[lane], flaws = chosen, flaws + flaw(top, scale)
+    return not any_lane(flaws != 0)
 
 
 @cache
@@ -82,7 +87,7 @@ def _integrate_exponential(
     for lane in packs(lanes):
         top = largest(values, lane)
         for action in range(count):
-            probabilities[action, lane] = 0.0
+            probabilities[action, lane] = flaw(top, sharpness[lane])
             weights[action, whole] = exp_of_negative(values[action, lane] - top, sharpness[lane])
         for point in range(nodes.size):
             product = masses[point]
@@ -113,7 +118,7 @@ def _uniform_of_two(values: Floats, sharpness: Floats, probabilities: Floats) ->
     for lane in packs(sharpness.size):
         lead = (values[0, lane] - values[1, lane]) * sharpness[lane]
         reach = larger(1 - abs(lead), 0)
-        behind = reach * reach / 2
+        behind = reach * reach / 2 + flaw(largest(values, lane), sharpness[lane])
         probabilities[0, lane], probabilities[1, lane] = (
             where(lead < 0, behind, 1 - behind),
             where(lead < 0, 1 - behind, behind),
@@ -150,6 +155,7 @@ def _integrate_uniform(values: Floats, sharpness: Floats, nodes: Floats, masses:
             upper, lower = lower, _end_of_piece(gaps, live, whole, lower)
         for rival in range(live):
             probabilities[rivals[rival], lane] = sums[rival, whole]
+        probabilities[0, lane] += flaw(top, sharpness[lane])
 
 
 @helper

@@ -11,10 +11,11 @@ from baseline_learners.core.choice.logit import largest
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, count_parameter, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
+from baseline_learners.core.state import no_distribution
 from baseline_learners.rules.bandits.averages import add_payoff
 from limited_info_envs.core.compiled import Floats, Ints, Words, helper, kernel
 from limited_info_envs.core.feedback import Feedback
-from limited_info_envs.core.packs import PACK, larger, packs, where
+from limited_info_envs.core.packs import PACK, any_lane, larger, packs, where
 from limited_info_envs.core.streams import next_word, scramble
 
 _QUANTILE_BITS = 13
@@ -65,7 +66,8 @@ class ThompsonSampling(Learner):
         return probabilities
 
     def choose(self, actions: Ints) -> None:
-        _choose(*self._rule(), self.streams.state, actions)
+        if not _choose(*self._rule(), self.streams.state, actions):
+            raise no_distribution(self)
 
     def update(self, feedback: Feedback) -> None:
         payoff = scaled(feedback.payoff, self.seat, clip=False)
@@ -90,11 +92,11 @@ def _winner(means: Floats, errors: Floats, spread: Any, quantiles: Floats, word:
     for j in range(len(means)):
         for each in range(PACK):
             draws[j, each] = quantiles[ranks[j, each]]
-    top, best, chosen = largest(means, lane), -np.inf, 0
+    top, best, chosen, flaws = largest(means, lane), -np.inf, 0, 0.0
     for j in range(len(means)):
         score = means[j, lane] - top + spread * errors[j, lane] * draws[j, whole]
-        best, chosen = larger(score, best), where(score > best, j, chosen)
-    return chosen
+        best, chosen, flaws = larger(score, best), where(score > best, j, chosen), flaws + (score - score)
+    return chosen, flaws
 
 
 @helper
@@ -105,11 +107,13 @@ def _scratch(count: int) -> Any:
 @kernel
 def _choose(
     means: Floats, errors: Floats, spread: Floats, error: Floats, quantiles: Floats, state: Words, actions: Ints
-) -> None:
-    scratch = _scratch(len(means))
+) -> bool:
+    scratch, all_flaws = _scratch(len(means)), 0.0
     for lane in packs(actions.size):
-        chosen = _winner(means, errors, spread[lane], quantiles, next_word(state, lane), lane, scratch)
+        chosen, flaws = _winner(means, errors, spread[lane], quantiles, next_word(state, lane), lane, scratch)
         actions[lane] = choice_or_error(chosen, error[lane], len(means), state, lane)
+        all_flaws += flaws
+    return not any_lane(all_flaws != 0)
 
 
 @kernel
@@ -119,9 +123,9 @@ def _share_of_wins(
     wins, scratch = np.zeros(means.shape, np.float32), _scratch(len(means))
     for lane in packs(error.size):
         for _ in range(samples):
-            chosen = _winner(means, errors, spread[lane], quantiles, next_word(state, lane), lane, scratch)
+            chosen, flaws = _winner(means, errors, spread[lane], quantiles, next_word(state, lane), lane, scratch)
             for j in range(len(means)):
-                wins[j, lane] += where(chosen == j, 1.0, 0.0)
+                wins[j, lane] += where(chosen == j, 1.0, 0.0) + flaws
         for j in range(len(means)):
             wins[j, lane] = with_error(wins[j, lane] / samples, error[lane], len(means))
     return wins

@@ -11,6 +11,7 @@ from baseline_learners.core.parameters import (
     window_parameter,
 )
 from baseline_learners.core.similarity import similarity
+from baseline_learners.core.state import no_distribution
 from limited_info_envs.core.compiled import Floats, Ints, kernel
 from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import packs
@@ -73,7 +74,8 @@ class PayoffAssessment(Learner):
         return SHOCK_LAWS[self.shock].probabilities(self.assessments, self._sharpness)
 
     def choose(self, actions: Ints) -> None:
-        SHOCK_LAWS[self.shock].choose(self.assessments, self._sharpness, self.streams.state, actions)
+        if not SHOCK_LAWS[self.shock].choose(self.assessments, self._sharpness, self.streams.state, actions):
+            raise no_distribution(self)
 
     def update(self, feedback: Feedback) -> None:
         _assess(self.assessments, feedback.action, feedback.payoff, self.rate, self.window)

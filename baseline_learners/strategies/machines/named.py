@@ -60,6 +60,11 @@ def make_machine(machine: MachineLike) -> Machine:
     return MACHINES[one_of("the machine", name if name in MACHINES else machine, MACHINES)]
 
 
+def is_named(machine: Machine) -> bool:
+    """Whether it was looked up by its name, and so means cooperation by 0. One that was written out means action 0."""
+    return any(machine is each for each in MACHINES.values())
+
+
 def spelled(name: str) -> str:
     plain = "-".join(name.lower().replace("_", " ").split())
     return _ALIASES.get(plain, plain)

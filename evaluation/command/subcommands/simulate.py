@@ -20,6 +20,9 @@ def simulate(
     ] = "payoff-assessment",
     runs: Annotated[int, Option(help="Independent episodes.")] = 10_000,
     regret: Annotated[bool, Option("--regret", help="Also measure regret and the distance from equilibrium.")] = False,
+    window: Annotated[
+        tuple[int, int] | None, Option(metavar="FIRST LAST", help="Measure payoffs and regret in these rounds only.")
+    ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="Write every round's shares into this folder.")] = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
@@ -40,14 +43,14 @@ def simulate(
     if out is not None:
         check_writable(out, [_FILE])
     with long_job(scheduler):
-        result = evaluation.simulate(design, models, runs, seed, workers)
+        result = evaluation.simulate(design, models, runs, seed, workers, window=window)
         shares, period = result.frequencies, result.period
         measures: dict[str, Any] = {"mean_payoff": result.mean_payoff.tolist()}
         if regret:
             measures |= {"regret": result.regret.tolist(), "equilibrium_distance": result.equilibrium_distance}
     if json:
         facts = {"format_version": 1, "game": game, "learners": list(map(repr, models)), "runs": runs, "seed": seed}
-        print(dumps({**facts, "period": period, "frequencies": shares.tolist(), **measures}))
+        print(dumps({**facts, "period": period, "window": window, "frequencies": shares.tolist(), **measures}))
     else:
         print(f"{runs:,} simulated runs of {design.name} by {' and '.join(map(repr, models))}")
         print("The commonest action of each role, and its share:")
@@ -59,6 +62,8 @@ def simulate(
             print(f"round {round_ * period + 1:<{max(len(str(design.protocol.rounds)), 5)}}", *cells)
         if period > 1:
             print(f"Each line covers {period:,} rounds.")
+        if window is not None:
+            print(f"In rounds {window[0]:,} to {window[1]:,}:")
         for name, values in measures.items():
             listed = ", ".join(f"{each:.4g}" for each in np.ravel(values)[:_AGENTS_SHOWN])
             print(f"{name.replace('_', ' ').capitalize()}: {listed}{', ...' * (np.size(values) > _AGENTS_SHOWN)}")

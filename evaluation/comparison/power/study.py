@@ -24,6 +24,7 @@ from evaluation.scores.catalog import TITLES
 from evaluation.simulation.subjects import simulate_choices
 from limited_info_envs import Design, InputError, design_of
 from limited_info_envs.core.checks import one_of, whole_number
+from limited_info_envs.core.feedback import provides
 from limited_info_envs.core.streams import resolve_seed
 
 _MOST_SIZES = 50
@@ -151,6 +152,7 @@ def _contest(
     truths, others = [make_learner(each) for each in as_list(truth)], named_learners(rivals)
     analysed, sample = _analysed(truths[0], model, design), simulate_choices(design, truths, 2)
     for each in (analysed, *others.values()):
+        _check_feedback(each, design)
         admit(each, sample)
     question = (
         f"The chance that {analysed.name} is significantly better than {in_words(list(others))} on the {TITLES[score]}"
@@ -170,9 +172,18 @@ def _treatments(design: Design, truth: Any, vary: Any, model: LearnerLike | None
     }
     truths = _by_treatment(design, truth, values, "treatment" in traits.values())
     study = Treatments(design, truths, Varying(_analysed(next(iter(truths.values()))[0], model, design), traits))
+    _check_feedback(study.model, design)
     effects = admit(study.model, study.data(2 * len(truths), 0)).learner
     assert isinstance(effects, Varying)
     return study, list(effects.effects), f"The chance of finding an effect on {in_words(list(vary), 'or')}"
+
+
+def _check_feedback(model: Learner, design: Design) -> None:
+    if not provides(given := design.protocol.feedback, model.needs):
+        raise InputError(
+            f"{model.name} needs {model.needs} feedback, but the planned game gives {given}; "
+            f'plan it with feedback="{model.needs}", or leave that model out'
+        )
 
 
 def _by_treatment(design: Design, truth: Any, values: Mapping[str, Any], several: bool) -> dict[str, list[Learner]]:

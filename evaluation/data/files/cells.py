@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from evaluation.data.dataset import in_natural_order
-from limited_info_envs import InputError
+from limited_info_envs.core.checks import InputError, printable
 from limited_info_envs.core.compiled import Indices, Mask
 
 Column: TypeAlias = "pd.Series[Any]"
@@ -49,7 +49,7 @@ def constant(text: str, rows: int) -> "pd.Categorical[str]":
 def text_of(cell: Any) -> str:
     """Trimmed, and empty for a missing value. Many formats store 7 as 7.0."""
     if isinstance(cell, str):
-        return cell.strip()
+        return printable(cell.strip())
     if pd.isna(cell):
         return ""
     return str(int(cell) if isinstance(cell, float) and cell.is_integer() and abs(cell) < 1e16 else cell)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
+from typing import Any
 
 import pandas as pd
 
@@ -37,6 +38,8 @@ class Extract:
     """Whether they separate the cells."""
     designs: Mapping[str, str] = field(default_factory=dict)
     """By session, the design that an export of this library's oTree project brings with it, still packed."""
+    unused: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The other columns of a table that people made themselves, with a row for each of the source's."""
 
 
 def column_key(name: object) -> str:
@@ -57,9 +60,27 @@ def select_columns(table: pd.DataFrame, named: Mapping[str, str], usual: Mapping
     if absent := [name for name in named.values() if name and column_key(name) not in keys]:
         raise InputError(f"no column named {listed(absent)}; found were {listed(table.columns, 60)}")
     present = {ours: key for ours, key in chosen_keys(named, usual).items() if key in keys}
-    if repeated := [key for key in present.values() if keys.count(key) > 1]:
-        raise InputError(f"there is more than one column named {listed(repeated)}")
-    return pd.DataFrame({ours: table.iloc[:, keys.index(key)] for ours, key in present.items()}, table.index)
+    columns = {ours: _column_called(table, keys, key, ours, named.get(ours)) for ours, key in present.items()}
+    return pd.DataFrame(columns, table.index)
+
+
+def unused_columns(table: pd.DataFrame, keys: Collection[str]) -> pd.DataFrame:
+    return table.loc[:, [column_key(name) not in keys for name in table.columns]]
+
+
+def _column_called(table: pd.DataFrame, keys: list[str], key: str, ours: str, typed: str | None) -> "pd.Series[Any]":
+    """Among names that differ only in letter case, the user's exact spelling decides."""
+    alike = table.loc[:, [each == key for each in keys]]
+    spellings = [str(name).strip() for name in alike.columns]
+    if typed is not None and spellings.count(typed.strip()) == 1:
+        return alike.iloc[:, spellings.index(typed.strip())]
+    if len({*spellings}) < len(spellings):
+        raise InputError(f"there is more than one column named {key!r}; rename or delete all but one")
+    if len(spellings) > 1:
+        option = f"--columns {ours}={spellings[0]} or columns={{{ours!r}: {spellings[0]!r}}}"
+        advice = f"spell out which one is meant, as in {option}" if ours in STANDARD else "spell it exactly as one"
+        raise InputError(f"there is more than one column named {key!r}, namely {listed(spellings)}; {advice}")
+    return alike.iloc[:, 0]
 
 
 def chosen_keys(named: Mapping[str, str], usual: Mapping[str, str]) -> dict[str, str]:

@@ -27,6 +27,7 @@ def joined(extracts: Mapping[Path, Extract]) -> Extract:
     elif "session" not in first.table and not _are_partners(list(tables.values())):
         _refuse_copies(tables)
         tables = {file: table.assign(session=file) for file, table in tables.items()}
+    unused = {str(path): each.unused.loc[:, ~each.unused.columns.duplicated()] for path, each in extracts.items()}
     dropped = Counter[str]()
     for each in extracts.values():
         dropped.update(each.dropped)
@@ -38,6 +39,7 @@ def joined(extracts: Mapping[Path, Extract]) -> Extract:
         from_lab_software=all(each.from_lab_software for each in extracts.values()),
         semicolons=any(each.semicolons for each in extracts.values()),
         designs={session: text for each in extracts.values() for session, text in each.designs.items()},
+        unused=pd.concat(unused, join="inner", names=["file", first.table.index.name]),
     )
 
 

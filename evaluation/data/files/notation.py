@@ -32,7 +32,11 @@ def with_numbers(column: Column, decimal: str | None, semicolons: bool = False) 
         return column.astype(str).astype(float) if column.dtype == np.float32 else column, ""
     codes, found = cells.distinct(column)
     texts = [_bare(cell) if isinstance(cell, str) else "" for cell in found]
-    mark, note = (decimal, "") if decimal else _decimal_mark(column, codes, texts, semicolons)
+    if decimal or not any("." in text or "," in text for text in texts):
+        mark, note = decimal or ".", ""
+    else:  # A workbook's true numbers are evidence too, just as they would be in a text file.
+        all_texts = [text or cells.text_of(cell) for text, cell in zip(texts, found, strict=True)]
+        mark, note = _decimal_mark(column, codes, all_texts, semicolons)
     read = [_parsed(text, mark, cell) for text, cell in zip(texts, found, strict=True)]
     kind = float if all(isinstance(cell, float) for cell in read) else object
     return pd.Series(np.array(read, kind)[codes], column.index, kind, column.name), note

@@ -4,6 +4,7 @@ import math
 import re
 from pathlib import Path
 
+from evaluation.data.files.cells import text_of
 from evaluation.data.files.formats.delimited import split_line
 from evaluation.data.files.formats.text import read_text
 from evaluation.data.files.notation import as_number
@@ -26,7 +27,7 @@ def read_payoff_table(path: Path) -> tuple[list[list[Pair]], list[list[str]] | N
         if _pair(rows[-1][0]) is None:
             header, *body = rows
             rows = [row[1:] for row in body]
-            labels = [[row[0].strip() for row in body], [name.strip() for name in header[-len(rows[0]) :]]]
+            labels = [[text_of(row[0]) for row in body], [text_of(name) for name in header[-len(rows[0]) :]]]
             if _count_pairs([header]):
                 raise InputError("name the actions of both players, in the first column and the first row, or neither")
         pairs = [[_checked_pair(cell) for cell in row] for row in rows]

@@ -24,7 +24,7 @@ from evaluation.data.files.formats.text import read_text
 from evaluation.data.files.joining import joined
 from evaluation.data.files.layouts import otree, plain, ztree
 from evaluation.data.files.options import Reading
-from limited_info_envs import InputError
+from limited_info_envs.core.checks import InputError, printable
 
 File = str | os.PathLike[str]
 Source = File | Sequence[File] | pd.DataFrame
@@ -45,7 +45,7 @@ def read_source(source: Source, reading: Reading) -> tuple[str, Extract]:
         with opened(path):
             extracts[path] = _from_file(path, reading)
             check_shape(rows := rows + len(extracts[path].table))
-    name = Path(files[0]).name
+    name = printable(Path(files[0]).name)
     if len(extracts) == 1:
         return name, extracts.popitem()[1]
     return f"{name} and {len(extracts) - 1} more", joined(extracts)
@@ -78,9 +78,9 @@ def _from_file(path: Path, reading: Reading) -> Extract:
     labelled = {key for ours, key in keys.items() if ours.endswith("action") or ours not in plain.USUAL}
     match path.suffix.lower():
         case ".dta":
-            found = read_stata(path, labelled)
+            found = read_stata(path, wanted, labelled)
         case ".sav" | ".zsav":
-            found = read_spss(path, labelled)
+            found = read_spss(path, wanted, labelled)
         case ".parquet" | ".pq":
             found = read_parquet(path)
         case ".rds" | ".rda" | ".rdata":

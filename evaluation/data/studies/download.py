@@ -2,6 +2,7 @@
 
 import csv
 import os
+from contextlib import suppress
 from importlib import resources
 from pathlib import Path
 
@@ -37,9 +38,16 @@ def fetch(study: str) -> list[Path]:
     """The study's files, checked against their hashes, after downloading those that are missing.
 
     A file takes its name only once it is complete and checked, so after an interruption the rest is fetched.
+    One that is there but differs from the published file may hold somebody's edits, and is never replaced.
     """
     entries = manifest(study)
     folder = data_folder() / study
+    for entry in entries:
+        if (path := folder / entry["file"]).is_file() and _digest(path) != entry["sha256"]:
+            raise DataUnavailableError(
+                f"{path} differs from the published file. Move it away, and the published one is downloaded; an edited "
+                "copy can be read as a file of your own"
+            )
     store = pooch.Pooch(
         folder,
         base_url="",
@@ -55,12 +63,26 @@ def fetch(study: str) -> list[Path]:
     )
     logger.setLevel("WARNING")
     try:
-        files = track(entries, f"Downloading {study}", console=console, disable=console.quiet)
-        return [Path(store.fetch(entry["file"])) for entry in files]
+        for entry in track(missing(study), f"Downloading {study}", console=console, disable=console.quiet):
+            _share(Path(store.fetch(entry["file"])))
+        return [folder / entry["file"] for entry in entries]
     except (OSError, ValueError) as error:
         raise DataUnavailableError(_what_to_put_where(study, folder, entries, error)) from None
     finally:
         logger.setLevel(level)
+
+
+def _digest(path: Path) -> str:
+    try:
+        return str(pooch.file_hash(path))
+    except OSError as error:
+        raise DataUnavailableError(f"cannot read {path}: {error.strerror}") from None
+
+
+def _share(path: Path) -> None:
+    """pooch's temporary file is private. Whoever may read its folder may read the download."""
+    with suppress(OSError):  # Some file systems have no permissions.
+        path.chmod(path.parent.stat().st_mode & 0o664)
 
 
 def _cause(error: Exception) -> str:
@@ -84,7 +106,5 @@ def _what_to_put_where(study: str, folder: Path, entries: list[dict[str, str]], 
         path = folder / entry["file"]
         if not path.is_file():
             lines.append(f"  {path}\n    from {entry['url']}")
-        elif pooch.file_hash(path) != entry["sha256"]:
-            lines.append(f"  {path} (the copy there differs from the published file)\n    from {entry['url']}")
     lines.append(f"or set {FOLDER_VARIABLE} to a folder that holds them under {study}/.")
     return "\n".join(lines)

@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from evaluation.data.dataset import UNNAMED, Dataset
-from evaluation.data.files.choices import read_choices
 from evaluation.data.files.sources import values_of
 from evaluation.reproductions.chen_khoroshilov.study import TREATMENTS, Case, Treatment, published
+from evaluation.reproductions.files import read_as_it_is
 from evaluation.simulation.subjects import simulate_choices
 from limited_info_envs.core.checks import InputError, listed, one_of
 
@@ -38,7 +38,7 @@ def read_subjects(choices: Path | pd.DataFrame, games: Sequence[str]) -> Subject
         if treatment.calibrated_on not in treatments:
             raise InputError(f"{treatment} takes its parameters from {treatment.calibrated_on}, which {name} lacks")
         try:
-            data[treatment] = read_choices(choices, treatment.env, actions="labels", treatment=str(treatment))
+            data[treatment] = read_as_it_is(choices, treatment.env, actions="labels", treatment=str(treatment))
         except InputError as error:
             raise InputError(f"among the rows of {treatment} in {error}") from None
     return Subjects(", ".join(values_of(choices, "source")) or name, data)

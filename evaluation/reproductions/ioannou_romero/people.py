@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from evaluation.data.dataset import Dataset, checked_dataset, treatment_named
-from evaluation.data.files.choices import read_choices
 from evaluation.data.files.sources import values_of
+from evaluation.reproductions.files import read_as_it_is
 from evaluation.reproductions.ioannou_romero.paper import GAMES
 from limited_info_envs import Design, InputError
 from limited_info_envs.core.checks import listed
@@ -53,4 +53,4 @@ def read_paper_data(path: Path) -> dict[str, Pairs]:
         name = treatment_named(treatment, GAMES, path.name)
         if spellings.setdefault(name, treatment).casefold() != treatment.casefold():
             raise InputError(f"{path.name} calls one game both {spellings[name]!r} and {treatment!r}; use one name")
-    return {name: pairs_of(read_choices(path, GAMES[name], treatment=spellings[name])) for name in sorted(spellings)}
+    return {name: pairs_of(read_as_it_is(path, GAMES[name], treatment=spellings[name])) for name in sorted(spellings)}

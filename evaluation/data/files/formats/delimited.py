@@ -37,9 +37,15 @@ def read_delimited(text: str, wanted: Collection[str]) -> Cells:
     table = _under_names(table, names, header, separator)
     if separator == ",":
         _check_spilt_numbers(table, body, first_line)
-    if len(table) > 2 and (_ends_short(body, separator) or _ends_in_mid_number(body, table, wanted)):
+    if len(table) > 2:
         last = table.index[table.index <= first_line + body.rstrip().count("\n")][-1]
-        return Cells(table[table.index < last], notes=(cut_off_note(last),), semicolons=separator == ";")
+        if _lacks_cells(body, separator, names, wanted):
+            return Cells(table[table.index < last], notes=(cut_off_note(last),), semicolons=separator == ";")
+        if _ends_in_mid_number(body, table, wanted):
+            raise InputError(
+                f"line {last} stops without a line end, in a {names[-1]} that is shorter than all the others. If the "
+                "line is whole, add a line end after it; if the file was cut off, delete the line"
+            )
     return Cells(table, semicolons=separator == ";")
 
 
@@ -153,11 +159,14 @@ def _has_row_names(rows: pd.DataFrame, names: list[str], header: str, separator:
     return column_key(names[0]) in _REPEATING and not any(map(numbered, names)) and not rows.iloc[:, 1].is_unique
 
 
-def _ends_short(body: str, separator: str) -> bool:
-    """Whether the last line has fewer cells than all those just before it, which agree with each other."""
+def _lacks_cells(body: str, separator: str, names: list[str], wanted: Collection[str]) -> bool:
+    """Whether the last line is shorter than all those just before it, in a way that may have cost a wanted cell."""
     lines = body.rstrip("\n").rsplit("\n", _LINES_COMPARED)[-_LINES_COMPARED:]
     *before, last = [len(split_line(line, separator)) for line in lines if line.strip()] or [0]
-    return len(set(before)) == 1 and last < before[0]
+    if len(set(before)) != 1 or last >= before[0]:
+        return False
+    doubtful = before[0] - last + (not body.endswith("\n"))
+    return any(is_wanted(name, wanted) for name in names[-doubtful:])
 
 
 def _ends_in_mid_number(body: str, table: pd.DataFrame, wanted: Collection[str]) -> bool:

@@ -1,6 +1,7 @@
 """Stata and SPSS files, whose codes may have value labels."""
 
 from collections.abc import Collection, Mapping
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +17,16 @@ _SHARED = "Some codes of {} share a label, so the codes were read. Those for mis
 _ZIPPED_SPSS = b"$FL3"
 
 
-def read_stata(path: Path, labelled: Collection[str]) -> Cells:
-    """Columns keep their codes, but those keyed ``labelled`` are read by their labels where these tell all apart."""
+def read_stata(path: Path, wanted: Collection[str], labelled: Collection[str]) -> Cells:
+    """Columns keep their codes, but those keyed ``labelled`` are read by their labels where these tell all apart.
+
+    Only ``wanted`` columns become dates, so that an impossible date elsewhere does no harm.
+    """
     notes = []
     with parsing("a Stata file"):
-        table = pd.read_stata(path, convert_categoricals=False)
+        table = pd.read_stata(path, convert_categoricals=False, convert_dates=False)
+        if used := [name for name in table.columns if is_wanted(name, wanted)]:
+            table[used] = pd.read_stata(path, convert_categoricals=False, columns=used)
         for name in (name for name in table.columns if is_wanted(name, labelled)):
             try:
                 words = pd.read_stata(path, columns=[name])[name]
@@ -32,7 +38,7 @@ def read_stata(path: Path, labelled: Collection[str]) -> Cells:
     return Cells(numbered_rows(table), notes=tuple(filter(None, notes)))
 
 
-def read_spss(path: Path, labelled: Collection[str]) -> Cells:
+def read_spss(path: Path, wanted: Collection[str], labelled: Collection[str]) -> Cells:
     """As `read_stata`. Values that the file declares missing are empty."""
     with parsing("an SPSS file"), path.open("rb") as file:
         import pyreadstat
@@ -44,7 +50,10 @@ def read_spss(path: Path, labelled: Collection[str]) -> Cells:
         check_bytes((about.number_rows or 0) * row_bytes)
         # Some programs leave the number of rows out of the header. One row too many shows that a limit is passed.
         most = min(MAX_ROWS, MAX_CELLS // columns, MAX_BYTES // max(row_bytes, 1))
-        table = pyreadstat.read_sav(str(path), row_limit=0 if about.number_rows else most + 1)[0]
+        read = partial(pyreadstat.read_sav, str(path), row_limit=0 if about.number_rows else most + 1)
+        table = read(disable_datetime_conversion=True)[0]
+        if used := [name for name in table.columns if is_wanted(name, wanted)]:
+            table[used] = read(usecols=used)[0]
     check_bytes(len(table) * row_bytes)
     notes = []
     for name, labels in about.variable_value_labels.items():

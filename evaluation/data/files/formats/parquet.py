@@ -11,7 +11,7 @@ _ROWS_AT_ONCE = 256
 
 def read_parquet(path: Path) -> Cells:
     with parsing("a Parquet file"):
-        from pyarrow import parquet
+        from pyarrow import parquet, schema, string, types
 
         about = parquet.read_metadata(path)
         check_shape(about.num_rows, about.num_columns)
@@ -26,5 +26,8 @@ def read_parquet(path: Path) -> Cells:
         with parquet.ParquetFile(path, read_dictionary=[*{column.path for column in about.schema} - deltas]) as file:
             for size in accumulate(batch.nbytes for batch in file.iter_batches(_ROWS_AT_ONCE, columns=[*deltas])):
                 check_bytes(size)
-            # Without pandas' own metadata, an index becomes columns.
-            return Cells(numbered_rows(file.read().to_pandas(ignore_metadata=True)))
+            table = file.read()
+        # Python has no object for some dates, and they are only ever read as names.
+        fields = [each.with_type(string()) if types.is_date(each.type) else each for each in table.schema]
+        # Without pandas' own metadata, an index becomes columns.
+        return Cells(numbered_rows(table.cast(schema(fields)).to_pandas(ignore_metadata=True)))

@@ -62,11 +62,15 @@ def _cells(sheet: CalamineSheet) -> pd.DataFrame:
     rows = sheet.to_python(skip_empty_area=False, preserve_errors=True, empty_as_none=True)
     grid = np.full((bottom + 1, len(rows[0])), None, object)
     for number, row in enumerate(rows):
-        # An error stays text, so that it cannot pass for a missing value.
-        grid[number] = [cell.value if isinstance(cell, CellError) else cell for cell in row]
+        grid[number] = [_as_word(cell) if isinstance(cell, CellError | bool) else cell for cell in row]
     for (top, left), (bottom, right) in merged:
         grid[top : bottom + 1, left : right + 1] = grid[top : top + 1, left : left + 1]
     return numbered_rows(pd.DataFrame(grid, dtype=object))
+
+
+def _as_word(cell: CellError | bool) -> str:
+    """So that an error cannot pass for a missing value, nor TRUE for 1."""
+    return str(cell if isinstance(cell, bool) else cell.value)
 
 
 def _check_formulas(path: Path, sheet: str, table: pd.DataFrame, wanted: Collection[str]) -> None:

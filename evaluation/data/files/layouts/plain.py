@@ -9,7 +9,7 @@ import pandas as pd
 
 from evaluation.data.files import cells
 from evaluation.data.files.cells import Column
-from evaluation.data.files.columns import STANDARD, Extract, chosen_keys, select_columns
+from evaluation.data.files.columns import STANDARD, Extract, chosen_keys, numbered, select_columns, unused_columns
 from evaluation.data.files.layouts.wide import as_long, columns_by_round
 from evaluation.data.files.notation import numbers
 from limited_info_envs.core.compiled import Mask
@@ -24,8 +24,10 @@ _LONGEST_FOOTER = 10
 
 def read_plain(table: pd.DataFrame, named: Mapping[str, str]) -> Extract:
     found, keys = [str(name) for name in table.columns], chosen_keys(named, USUAL)
+    unused = unused_columns(table, {*keys.values(), *(name for name, theirs in named.items() if not theirs)})
     if by_round := columns_by_round(table, keys):
         rows = as_long(table, named, by_round, USUAL)
+        unused = unused.loc[:, [numbered(name) is None for name in unused.columns]]
         notes = ["The table was read as a row a person, with the round in each column's name."]
     else:
         rows, notes = select_columns(table, named, USUAL), []
@@ -35,9 +37,9 @@ def read_plain(table: pd.DataFrame, named: Mapping[str, str]) -> Extract:
             filled |= ~cells.is_filler(rows[name], named.get(name, name))
     rows = rows[filled]
     if not (totals := _is_total(rows)).any():
-        return Extract(rows, found, notes=tuple(notes))
+        return Extract(rows, found, notes=tuple(notes), unused=unused)
     notes.append(f"Totals were dropped at {cells.places(rows.index, totals & ~rows.index.duplicated())}.")
-    return Extract(rows[~totals], found, {"totals": int(totals.sum())}, tuple(notes))
+    return Extract(rows[~totals], found, {"totals": int(totals.sum())}, tuple(notes), unused=unused)
 
 
 def _is_total(rows: pd.DataFrame) -> Mask:

@@ -96,6 +96,14 @@ def _check_order(table: pd.DataFrame, read: pd.DataFrame, design: Design) -> Non
     """Labs write 1 for cooperation as often as 0. Payoffs in other units still rise and fall with the game's."""
     fit, game = payoff_fit(read, design), design.game
     backwards = list(range(max(game.actions)))[::-1]
+    has_two_names = {*game.actions} == {2} and isinstance(game.labels[0][0], str)
+    if has_two_names and not fit.checked and not _own_payoffs_show_order(read, design):
+        first, second = game.labels[0]
+        raise InputError(
+            f"the actions are written as numbers, and no payoffs show that 0 is {first!r} and 1 is {second!r}. If so, "
+            "say --actions positions or actions='positions'; if it is the reverse, say --actions 1,0 or "
+            "actions=[1, 0]. You may also write the names in the file"
+        )
     if not fit.checked or fit.agreeing == 1:
         return
     if payoff_fit(_read(table, read, game, backwards), design).agreeing > max(_CONVINCING, fit.agreeing):
@@ -109,6 +117,20 @@ def _check_order(table: pd.DataFrame, read: pd.DataFrame, design: Design) -> Non
             f"{listed(game.labels[0], 4)}. Check the game's settings and the payoff column, list your own names in "
             "--actions or actions=, or say --actions positions"
         )
+
+
+def _own_payoffs_show_order(read: pd.DataFrame, design: Design) -> bool:
+    """Without the partners' choices: whether nearly every payoff is one that its action can pay, and not the other."""
+    game, paid = design.game, read.dropna(subset="payoff")
+    if paid.empty or not game.is_small:
+        return False
+    possible = np.zeros((2, len(paid)), bool)
+    for role in range(game.role_count):
+        mine = (paid["role"] == role).to_numpy()
+        for action, payoffs in enumerate(game.own_table(role)):
+            possible[action, mine] = np.isin(paid["payoff"][mine].round(2), payoffs.round(2))
+    as_read, backwards = (np.choose(each, possible).mean() for each in (paid["action"], 1 - paid["action"]))
+    return bool(as_read > max(_CONVINCING, backwards))
 
 
 def _check_held_actions(choices: pd.DataFrame, written: Column, design: Design) -> None:

@@ -12,12 +12,14 @@ from evaluation.data.files.meaning.groups import read_groups
 from evaluation.data.files.meaning.log import Log
 from evaluation.data.files.meaning.matching import independent_units
 from evaluation.data.files.meaning.missing import without_codes
+from evaluation.data.files.meaning.overlooked import ask_about_sessions
 from evaluation.data.files.meaning.payoffs import recorded_payoffs
 from evaluation.data.files.meaning.people import check_subjects, merged_names, sessions_of
 from evaluation.data.files.meaning.rounds import counted, gaps_note, opening_rounds
 from evaluation.data.files.meaning.rows import check_columns, played_rows, without_unused
 from evaluation.data.files.meaning.treatments import designs_of, in_games, without_game
 from evaluation.data.files.options import Reading
+from evaluation.data.studies.recognition import studies_in
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles
 
@@ -46,6 +48,9 @@ def interpret(name: str, extract: Extract, reading: Reading) -> Dataset:
     choices["unit"] = units.array
     if groups is None and unit != "subject":
         unit = "session"
+    played_alone = (designs and not met_others) or (unit == "subject" and "group" in table)
+    if not (has_sessions or reading.ignores("session") or played_alone):
+        ask_about_sessions(extract.unused, choices, unit in ("pair", "group"))
     for covariate in reading.covariates:
         choices[covariate] = read_covariate(table, covariate, reading)
     log.note(gaps_note(choices))
@@ -55,7 +60,10 @@ def interpret(name: str, extract: Extract, reading: Reading) -> Dataset:
         data = in_games(data, table, groups is not None and PARTNER_ACTION not in table, reading, log)
     else:
         data = without_game(data, table, reading, log)
-    return replace(data, choices=in_standard_form(data.choices, data.covariates), notes=log.notes())
+    choices = in_standard_form(data.choices, data.covariates)
+    for study in (recognised := studies_in(choices)):
+        log.note(f"These include people of the public study {study}, so pretrained weights must not have seen it.")
+    return replace(data, choices=choices, notes=log.notes(), recognised=recognised)
 
 
 def _of_chosen_treatment(table: pd.DataFrame, reading: Reading, log: Log) -> pd.DataFrame:
@@ -102,5 +110,5 @@ def _payoffs(table: pd.DataFrame, expected: bool, reading: Reading) -> Doubles:
     codes = reading.codes.get("payoff") if searched else []
     payoffs = recorded_payoffs(without_codes(table["payoff"], codes, "payoff"))
     if expected and reading.payoffs != "computed" and pd.isna(payoffs).all():
-        raise InputError("the payoff column is empty; with a game, --payoffs computed works them out")
+        raise InputError("the payoff column is empty; give the game, and say --payoffs computed or payoffs='computed'")
     return payoffs

@@ -11,6 +11,7 @@ from evaluation.data.files import cells
 from evaluation.data.files.columns import Extract, column_key
 from evaluation.data.files.meaning.log import Log
 from evaluation.data.files.meaning.missing import missed_trials
+from evaluation.data.files.meaning.overlooked import ask_about_order
 from evaluation.data.files.meaning.payoffs import net_payoffs
 from evaluation.data.files.meaning.roles import roles_alike
 from evaluation.data.files.notation import numbers, with_numbers
@@ -24,14 +25,10 @@ _DEFAULTS = {"subject": "1", "session": "1", "episode": "1", "match": "1", "scor
 _NUMERIC = ("round", "match", "role", "action", PARTNER_ACTION, "payoff", "gain", "loss")
 _OTHERWISE = {
     "subject": "subject= if all rows are one person's",
-    "round": "round= if the rows are in order of play",
     "group": "partner=... or partner_action=... if a row names the partner or its choice",
     "payoff": "gain=...,loss=... if the payoff is in two columns",
 }
-_LOOKALIKES = {
-    "round": re.compile(r"(.*[._])?(t|rnd|(round|period|trial|runde)[se]?[._]?(n|no|nr|num|number|id|index)?|thisn)"),
-    "subject": re.compile(r"(.*[._])?(p?id|(sub|subj|subject|participant|player|person)[._]?(no|nr|num|number|id)?)"),
-}
+_SUBJECT = re.compile(r"(.*[._])?(p?id|(sub|subj|subject|participant|player|person)[._]?(no|nr|num|number|id)?)")
 
 
 def without_unused(table: pd.DataFrame, reading: Reading) -> pd.DataFrame:
@@ -50,21 +47,22 @@ def check_columns(table: pd.DataFrame, found: list[str], designs: Mapping[str, D
     has = {*table}
     has |= {"group"} if has & {"partner", PARTNER_ACTION} or reading.ignores("group") else set()
     has |= {"payoff"} if has & {"gain", "loss"} else set()
+    subjects = _subject_columns(found, reading)
     needs = {
-        "subject": not reading.ignores("subject")
-        and ("round" not in has or bool(_lookalikes("subject", found, reading))),
-        "round": not reading.ignores("round") and bool(_lookalikes("round", found, reading)),
+        "subject": not reading.ignores("subject") and ("round" not in has or bool(subjects)),
         "action": True,
         "group": any(design.game.players > 1 for design in designs.values()),
         "role": not all(map(roles_alike, designs.values())),
         "payoff": not designs or reading.payoffs == "recorded",
     }
     if missing := [name for name, needed in needs.items() if needed and name not in has]:
-        guesses = [f"{name}={next(iter(_lookalikes(name, found, reading)), '...')}" for name in missing]
+        guesses = [f"{name}={subjects[0] if name == 'subject' and subjects else '...'}" for name in missing]
+        can_compute = "payoff" in missing and not designs
         raise InputError(
             f"no column named {listed(missing)}; found were {listed(found, 60)}. Give your own names with "
             f"--columns {','.join(guesses)} or columns={{...}}"
             + "".join(f". Say --columns {other}" for name, other in _OTHERWISE.items() if name in missing)
+            + ". Or give the game with --game or game=, and the payoffs are worked out from the choices" * can_compute
         )
 
 
@@ -86,7 +84,7 @@ def played_rows(
     elif "payoff" not in table:
         table["payoff"] = np.nan
     if "round" not in table:
-        table["round"] = _in_order_of_rows(table)
+        table["round"] = _in_order_of_rows(table, extract, reading)
         log.note("There is no round column, so each person's rows were taken to be in order of play.")
     if not reading.keep_practice:
         table = log.drop(table, _is_practice(table, extract.from_lab_software), "practice")
@@ -103,15 +101,17 @@ def _are_alone(table: pd.DataFrame) -> bool:
     return bool((table["subject"].groupby(keys).nunique() <= 1).all())
 
 
-def _lookalikes(name: str, found: list[str], reading: Reading) -> list[str]:
+def _subject_columns(found: list[str], reading: Reading) -> list[str]:
     taken = {*map(column_key, reading.named.values())}
-    keys = {column: column_key(column) for column in found if name in _LOOKALIKES}
-    return [column for column, key in keys.items() if key not in taken and _LOOKALIKES[name].fullmatch(key)]
+    return [column for column in found if column_key(column) not in taken and _SUBJECT.fullmatch(column_key(column))]
 
 
-def _in_order_of_rows(table: pd.DataFrame) -> Indices:
+def _in_order_of_rows(table: pd.DataFrame, extract: Extract, reading: Reading) -> Indices:
     keys = [cells.distinct(table[name])[0] for name in ("treatment", "session", "subject", "episode", "match")]
-    return table.groupby(keys).cumcount().to_numpy() + 1
+    histories = table.groupby(keys)
+    if not reading.ignores("round"):
+        ask_about_order(extract.unused, table.index, histories.ngroup().to_numpy())
+    return histories.cumcount().to_numpy() + 1
 
 
 def _is_practice(table: pd.DataFrame, lab_software: bool) -> Mask:

@@ -89,7 +89,10 @@ def without_game(data: Dataset, table: pd.DataFrame, reading: Reading, log: Log)
     }
     payoff_range, rounds = (float(choices["payoff"].min()), float(choices["payoff"].max())), int(choices["round"].max())
     seats = {
-        treatment: tuple(Seat(len(labels), payoff_range, rounds, reading.ordered) for labels in by_role)
+        treatment: tuple(
+            Seat(len(labels), payoff_range, rounds, reading.ordered, labels=labels, role=role)
+            for role, labels in enumerate(by_role)
+        )
         for treatment, by_role in by_treatment.items()
     }
-    return replace(data, choices=choices.assign(action=actions), seats=seats, action_labels=by_treatment)
+    return replace(data, choices=choices.assign(action=actions), seats=seats)

@@ -1,0 +1,78 @@
+"""What models that are built from several learners have in common."""
+
+import copy
+from collections.abc import Mapping
+from typing import Self
+
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.parameters import Parameter, Range, Scale
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS
+from limited_info_envs.games.design import Design
+
+
+class Composite(Learner):
+    """Its parameters are those that its members were not given, under names that say whose they are."""
+
+    def compose(self, members: dict[str, Learner], own: Mapping[str, Mapping[str, Parameter]]) -> None:
+        """Call this from the constructor, and then set what was given. ``own`` adds parameters, by member."""
+        declared, values = dict[str, Parameter](), {}
+        for label, member in members.items():
+            declared |= own.get(label, {})
+            for name, each in member.declared.items():
+                if each.searched_by_lane and name not in member.given:
+                    key = self.key(label, member, name)
+                    declared[key], values[key] = each, getattr(member, name)
+        vars(self).update(declared=declared)
+        Learner.__init__(self)
+        vars(self).update(values)
+        self._adopt(members)
+
+    @staticmethod
+    def key(label: str, member: Learner, name: str) -> str:
+        """What the whole calls the parameter ``name`` of ``member``, whose ``label`` that is."""
+        return f"{label}.{name}"
+
+    @property
+    def members(self) -> dict[str, Learner]:
+        """Each by its label, with this model's values of its parameters."""
+        found = {}
+        for label, member in self._members.items():
+            keys = {name: self.key(label, member, name) for name in member.declared if name not in member.given}
+            found[label] = own = member.assuming(self.assumed_range)
+            vars(own).update({name: getattr(self, key) for name, key in keys.items() if key in self.declared})
+            own.given = member.given.union(name for name, key in keys.items() if key in self.given)
+        return found
+
+    def search_ranges(self, scale: Scale) -> dict[str, Range]:
+        """Where fitting looks for the members' parameters."""
+        spans = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}
+        return {name: span for name, span in spans.items() if span is not None}
+
+    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
+        """With each member prepared for the game."""
+        return self._of({label: each.prepared_for(design, progress) for label, each in self._members.items()})
+
+    def unaware_of(self, data_set: str) -> Self:
+        """With members that have learned nothing from this public data set."""
+        return self._of({label: each.unaware_of(data_set) for label, each in self._members.items()})
+
+    def _of(self, members: dict[str, Learner]) -> Self:
+        if all(each is self._members[label] for label, each in members.items()):
+            return self
+        changed = copy.copy(self)
+        changed._adopt(members)
+        return changed
+
+    def _adopt(self, members: dict[str, Learner]) -> None:
+        self._members, all_types = members, list(members.values())
+        levels = {
+            fact: max((getattr(each, fact) for each in all_types), key=FEEDBACK_LEVELS.index)
+            for fact in ("needs", "reads")
+        }
+        vars(self).update(
+            levels,
+            expensive=any(each.expensive for each in all_types),
+            most_lanes=min(each.most_lanes for each in all_types),
+            notes=tuple(note for each in all_types for note in each.notes),
+            source="; ".join(dict.fromkeys(each.source for each in all_types if each.source)),
+        )
