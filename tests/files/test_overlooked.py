@@ -175,3 +175,9 @@ def test_advice_works_when_it_is_followed():
     with pytest.raises(lie.InputError, match='plan it with feedback="forgone"'):
         power()
     assert len(power(feedback="forgone").table) == 1
+
+
+def test_rows_in_order_stay_so_where_a_name_changes_its_case(bandit, read, assert_holds):
+    table = bandit.assign(subject="s" + bandit["subject"].astype(str))
+    typed = table.assign(subject=table["subject"].mask(table["round"] == 4, table["subject"].str.upper()))
+    assert_holds(read(typed.drop(columns="round")), table)

@@ -107,8 +107,11 @@ def _subject_columns(found: list[str], reading: Reading) -> list[str]:
 
 
 def _in_order_of_rows(table: pd.DataFrame, extract: Extract, reading: Reading) -> Indices:
-    keys = [cells.distinct(table[name])[0] for name in ("treatment", "session", "subject", "episode", "match")]
-    histories = table.groupby(keys)
+    spelling = str if reading.match_case else cells.plain_spelling
+    names = (
+        cells.each_distinct(table[name], spelling) for name in ("treatment", "session", "subject", "episode", "match")
+    )
+    histories = table.groupby([cells.distinct(each)[0] for each in names])
     if not reading.ignores("round"):
         ask_about_order(extract.unused, table.index, histories.ngroup().to_numpy())
     return histories.cumcount().to_numpy() + 1
