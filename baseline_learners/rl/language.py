@@ -13,7 +13,7 @@ from limited_info_envs import Design, Feedback, InputError, Seat
 from limited_info_envs.core.checks import whole_number
 from limited_info_envs.core.compiled import Floats, Mask
 from limited_info_envs.core.stopping import raise_if_stopped
-from limited_info_envs.faces.wording import MAX_HISTORY, Wording, labels_for
+from limited_info_envs.faces.wording import MAX_HISTORY, MAX_TABLE_CELLS, Wording, labels_for
 
 Ask = Callable[[list[str], list[str]], Any]
 
@@ -94,12 +94,13 @@ class LanguageLearner(Learner):
         if design is None:
             return self
         prepared = copy.copy(self)
-        roles = [Wording.of(design, role, self.labels) for role in range(design.game.role_count)]
+        # A learner is not told its payoff type, so with types it can be shown no table.
+        cells = MAX_TABLE_CELLS if len(design.games) == 1 else 0
+        roles = [Wording.of(design, role, self.labels, cells) for role in range(design.game.role_count)]
         prepared.wordings = {each.seat: each for each in roles}
         if any(prepared.wordings[each.seat] != each for each in roles):
-            raise InputError(
-                f"{self.name} cannot tell apart two roles whose actions have different names; give labels="
-            )
+            advice = "give labels=" if len({each.labels for each in roles}) > 1 else "play it through TextEnv"
+            raise InputError(f"{self.name} cannot tell apart two roles of {design.name} that differ; {advice}")
         return prepared
 
     def told(self, seat: Seat) -> Seat:
@@ -153,8 +154,7 @@ class LanguageLearner(Learner):
 
     def _prompt(self, lane: int) -> str:
         wording = self._wording_of(lane)
-        table = wording.table(self.seat.payoff_table)
-        return wording.prompt(table, self._lines[:, lane], wording.question(self._moment(lane)))
+        return wording.prompt(wording.table(), self._lines[:, lane], wording.question(self._moment(lane)))
 
 
 class _Answers:

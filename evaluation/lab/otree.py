@@ -1,30 +1,32 @@
 """Writing an oTree project that stands alone."""
 
-import html
 import json
 import os
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
-from evaluation.data.designs import as_data, packed
+from evaluation.data.designs import MAX_PAYOFFS, as_data, packed
+from evaluation.lab.fragments import instructions_html, range_of, table_html
 from evaluation.lab.schedules import schedules_of
 from evaluation.results.folder import write_files
 from limited_info_envs import Design, design_of
 from limited_info_envs.core.checks import real_number, whole_number
 from limited_info_envs.core.streams import resolve_seed
+from limited_info_envs.faces.protocol_words import known_length
 from limited_info_envs.faces.wording import Wording
+from limited_info_envs.games.aggregate import AggregateGame
 
 _COPIED = (
     "README.md",
     "requirements.txt",
     "settings.py",
     "_static/game.css",
-    "_static/game.js",
-    *(f"game/{name}.py" for name in ("__init__", "referee", "tests")),
-    *(f"game/{name}.html" for name in ("Welcome", "Choose", "Finish", "history", "table")),
+    *(f"_static/{name}.js" for name in ("choose", "server")),
+    *(f"game/{name}.py" for name in ("__init__", "referee", "rounds", "schedules", "screens", "tests")),
+    *(f"game/{name}.html" for name in ("Welcome", "Wait", "Choose", "Finish", "history")),
 )
-_LARGEST_EARNINGS = 20
+_LARGEST_EARNINGS, _READING_SECONDS = 20, 300
 _CELL = 30_000
 """A spreadsheet program cuts a cell at 32,767 characters."""
 
@@ -77,7 +79,10 @@ def write_otree(
     design, seed = design_of(env), resolve_seed(seed)
     data, timeout = as_data(design), whole_number("timeout", timeout, 0, 86_400)
     drawn = schedules_of(design, whole_number("schedules", schedules, 1, 100_000), seed)
-    wordings = [Wording.of(design, role, labels) for role in range(design.game.role_count)]
+    # In a symmetric game, seats can differ only in the order in which they are told the others' options.
+    seats = 1 if isinstance(design.game, AggregateGame) else design.game.players
+    by_seat = [Wording.of(design, seat, labels, MAX_PAYOFFS) for seat in range(seats)]
+    wordings = by_seat[: design.game.role_count]
     rate = _usual_rate(design) if money_per_point is None else real_number("money_per_point", money_per_point, 0)
     text, rounds = packed(data), min(len(each["rounds"]) for each in drawn)
     size = max(_CELL, -(-len(text) // rounds))
@@ -85,6 +90,7 @@ def write_otree(
         "treatment": design.name,
         "participants": len(design.agents),
         "timeout_seconds": timeout,
+        "reading_seconds": _READING_SECONDS if timeout else 0,
         "real_world_currency_per_point": rate,
         "participation_fee": 0.0,
     }
@@ -92,6 +98,9 @@ def write_otree(
         **data,
         "seed": seed,
         "options": [wordings[role].labels for role in design.game.roles],
+        "ranges": [range_of(each.labels) for each in wordings],
+        "tables": [[table_html(each.grid(number)) for each in by_seat] for number in range(len(design.games))],
+        "known_length": known_length(design.protocol),
         "for_export": [f"part{first // size}_{text[first : first + size]}" for first in range(0, len(text), size)],
     }
     source = resources.files(__package__) / "otree-project"
@@ -100,23 +109,11 @@ def write_otree(
         "session.json": json.dumps(session, indent=2).encode() + b"\n",
         "game/design.json": json.dumps(game).encode(),
         "game/schedules.json": json.dumps(drawn, separators=(",", ":")).encode(),
-        "game/instructions.html": _instructions(wordings).encode(),
+        "game/instructions.html": instructions_html(wordings).encode(),
     }
-    return write_files(Path(folder), files)
+    return write_files(Path(folder), files, outdated=("_static/game.js", "game/table.html"))
 
 
 def _usual_rate(design: Design) -> float:
     highest = max(high for game in design.games for _, high in game.payoff_ranges)
     return float(f"{_LARGEST_EARNINGS / (highest * design.protocol.expected_rounds):.0e}") if highest > 0 else 0.0
-
-
-def _instructions(wordings: Sequence[Wording]) -> str:
-    """Paragraphs that differ by role are shown only to that role."""
-    lines = ["{# Edit this text freely. It is shown before the first round, and can be opened in every round. #}"]
-    for by_role in zip(*(each.rules() for each in wordings), strict=True):
-        for role, paragraph in enumerate(by_role if len({*by_role}) > 1 else by_role[:1]):
-            shown = f"<p>{html.escape(paragraph, quote=False)}</p>"
-            lines.append(f"{{{{ if role == {role} }}}}{shown}{{{{ endif }}}}" if len({*by_role}) > 1 else shown)
-    return "\n".join(
-        [*lines, resources.files(__package__).joinpath("otree-project/game/instructions.html").read_text("utf-8")]
-    )

@@ -140,12 +140,9 @@ class TextEnv(ParallelEnv[str, str, str]):
         return action
 
     def _opening(self, agent: str, info: Info) -> list[str]:
-        wording = self._wordings[agent]
-        table = info.get("payoff_table") if len(wording.others) == 1 else None
-        return [
-            *[f"You are a participant of type {info.get('type', 0) + 1}."] * ("type" in info),
-            *wording.table(table),
-        ]
+        own_type = info.get("type", 0)
+        told = [f"You are a participant of type {own_type + 1}."] if "type" in info else []
+        return [*told, *self._wordings[agent].table(own_type)]
 
     def _prompt(self, agent: str) -> str:
         wording = self._wordings[agent]
