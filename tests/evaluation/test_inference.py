@@ -64,7 +64,11 @@ def test_the_papers_grid_finds_the_papers_point(data):
 
 def test_later_rounds_are_scored_and_never_fitted(data):
     early = data.choices["round"] <= 10
-    stuck = read_choices(data.choices.assign(action=data.choices["action"].where(early, 0)).drop(columns="payoff"), ENV)
+    stuck = read_choices(
+        data.choices.assign(action=data.choices["action"].where(early, 0)).drop(columns="payoff"),
+        ENV,
+        actions="positions",
+    )
     board = benchmark(stuck, ["inertia"], hold_out="rounds", workers=1)
     stay, late = repeats(stuck.choices[early]).mean(), repeats(stuck.choices)[~early]
     assert board.table.loc[0, "log_loss"] == pytest.approx(-stats.bernoulli.logpmf(late, stay).mean(), abs=5e-3)
@@ -125,10 +129,12 @@ def test_outcomes_by_hand():
     actions = np.array([[0, 0, 1, 1, 1, 0, 1, 1], [0, 1, 1, 0, 0, 1, 0, 0]])
     role, round_ = np.indices(actions.shape).reshape(2, -1)
     rows = pd.DataFrame({"group": 1, "subject": role, "role": role, "round": round_ + 1, "action": actions.ravel()})
-    found = evaluation.measure_outcomes(read_choices(rows, ENV)).iloc[0]
+    found = evaluation.measure_outcomes(read_choices(rows, ENV, actions="positions")).iloc[0]
     assert found.tolist()[2:] == pytest.approx([6 / 8, (6 + 0 + 6 * 5) / 48, 1, 4])
     in_losses = lie.chicken([[-7, -9], [-6, -10]], rounds=20)
-    assert evaluation.measure_outcomes(read_choices(rows, in_losses))["efficiency"].item() == pytest.approx(36 / 48)
+    assert evaluation.measure_outcomes(read_choices(rows, in_losses, actions="positions"))[
+        "efficiency"
+    ].item() == pytest.approx(36 / 48)
 
 
 def test_random_play_hits_equilibria_as_often_as_they_are_listed():

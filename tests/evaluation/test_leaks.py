@@ -1,5 +1,7 @@
 """Held out means held out. All subjects are simulated."""
 
+from functools import partial
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -7,11 +9,12 @@ import pytest
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import LEARNERS, Inertia, make_learner
-from evaluation import benchmark, read_choices
+from evaluation import benchmark
 from evaluation.fitting import search, starts
 
 ROUNDS = 6
 ENV = lie.chicken(rounds=ROUNDS, feedback="full")
+read_choices = partial(evaluation.read_choices, actions="positions")
 NAMES = [name for name in LEARNERS if not make_learner(name).trains and name != "fixed-machine"]
 SPLITS = {
     "folds": {"folds": 2},
