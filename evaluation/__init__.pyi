@@ -19,6 +19,7 @@ from .jobs.checkpoints import resumable as resumable
 from .jobs.cluster import on_cluster as on_cluster
 from .lab.otree import write_otree as write_otree
 from .results.cross_play import Tournament as Tournament
+from .results.loading import load_result as load_result
 from .results.plot import plot_check as plot_check
 from .results.plot import plot_differences as plot_differences
 from .results.plot import plot_paths as plot_paths
@@ -28,7 +29,6 @@ from .results.plot import plot_shares as plot_shares
 from .results.power import Power as Power
 from .results.public import Fit as Fit
 from .results.public import Leaderboard as Leaderboard
-from .results.public import load_result as load_result
 from .results.statistics import holm as holm
 from .results.statistics import permutation_test as permutation_test
 from .scores.forecasts import forecasts as forecasts

@@ -305,3 +305,7 @@ class Learner(Settings, ABC):
         """`reset` only these lanes."""
         with only_in(self, lanes):
             self.reset()
+
+
+def has_own_fit(learner: Learner) -> bool:
+    return type(learner).fit_to is not Learner.fit_to

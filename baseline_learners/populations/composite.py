@@ -43,6 +43,11 @@ class Composite(Learner):
             own.given = member.given.union(name for name, key in keys.items() if key in self.given)
         return found
 
+    @property
+    def members_as_given(self) -> dict[str, Learner]:
+        """Each by its label, without this model's values."""
+        return self._members
+
     def search_ranges(self, scale: Scale) -> dict[str, Range]:
         """Where fitting looks for the members' parameters."""
         spans = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from baseline_learners.core.learner import Learner
+from baseline_learners.core.learner import Learner, has_own_fit
 from baseline_learners.core.parameters import Parameter
 from limited_info_envs.core.checks import InputError, listed
 from limited_info_envs.games.design import Design
@@ -61,8 +61,8 @@ def require_fitted(learner: Learner, name: str) -> None:
     """A learner that estimates itself cannot do so inside another model."""
     if type(learner).for_people is not Learner.for_people:
         raise InputError(f"{name} depends on who plays, so it cannot be a part of another model")
-    is_searched = type(learner).fit_to is Learner.fit_to and not learner.one_estimate
-    if is_searched or learner.parameters.get("adapt") is False:
+    estimates_itself = has_own_fit(learner) or learner.one_estimate
+    if not estimates_itself or learner.parameters.get("adapt") is False:
         return
     estimated = [key for key, each in learner.declared.items() if each.by_lane or isinstance(each.default, np.ndarray)]
     if still_open := [key for key in estimated if key not in learner.given]:

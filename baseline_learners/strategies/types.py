@@ -55,6 +55,10 @@ class _SelfWatching(_MachineType):
         return 2 * feedback.action + super()._seen(feedback)
 
 
+MACHINE_TYPES: dict[str, type[Learner]] = {"machine-type": _MachineType, "self-watching-type": _SelfWatching}
+"""By the names under which they are stored."""
+
+
 def machine_type(given: object, has_label: bool = True) -> Learner | None:
     """The type for a machine or its name. Anything else gives ``None``."""
     if isinstance(given, Machine):

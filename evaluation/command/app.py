@@ -3,10 +3,11 @@
 import codecs
 import io
 import sys
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 from anyascii import anyascii
+from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from evaluation.command.subcommands import (
     benchmark,
@@ -26,7 +27,26 @@ from evaluation.command.subcommands import (
     tournament,
 )
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
+
+def _with_plain_flags(parameters: list[Any]) -> list[Any]:
+    """Typer would show a flag as if it took a value of type bool."""
+    for each in parameters:
+        if isinstance(each, TyperOption) and each.is_flag:
+            each.metavar = ""
+    return parameters
+
+
+class _Command(TyperCommand):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_plain_flags(super().get_params(ctx))
+
+
+class _Group(TyperGroup):
+    def get_params(self, ctx: Any) -> list[Any]:
+        return _with_plain_flags(super().get_params(ctx))
+
+
+app = typer.Typer(cls=_Group, add_completion=False, no_args_is_help=True, pretty_exceptions_enable=False)
 for command in (
     benchmark.benchmark,
     check.check,
@@ -41,11 +61,12 @@ for command in (
     simulate.simulate,
     tournament.tournament,
 ):
-    app.command()(command)
-reproduce = typer.Typer(no_args_is_help=True, help="Run a published study again, and set its figures beside ours.")
-reproduce.command()(calvano.calvano)
-reproduce.command()(chen_khoroshilov.chen_khoroshilov)
-reproduce.command()(ioannou_romero.ioannou_romero)
+    app.command(cls=_Command)(command)
+reproduce = typer.Typer(
+    cls=_Group, no_args_is_help=True, help="Run a published study again, and set its figures beside ours."
+)
+for study in (calvano.calvano, chen_khoroshilov.chen_khoroshilov, ioannou_romero.ioannou_romero):
+    reproduce.command(cls=_Command)(study)
 app.add_typer(reproduce, name="reproduce")
 
 

@@ -26,7 +26,9 @@ class Source:
     ] = None
     treatment: Annotated[str | None, Option(help="Use this treatment alone.")] = None
     role: Annotated[int | None, Option(help="Score only the people in this role, counted from 0.")] = None
-    after_round: Annotated[int, Option(help="Score only the matches that start after this many rounds.")] = 0
+    after_round: Annotated[
+        int, Option(help="Score only the matches that start after this many rounds, or the later rounds of one match.")
+    ] = 0
     game: Annotated[
         list[str] | None,
         _reading(

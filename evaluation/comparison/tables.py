@@ -5,14 +5,14 @@ from collections.abc import Mapping
 import numpy as np
 import pandas as pd
 
-from evaluation.comparison.splits import Fold, Plan
-from evaluation.comparison.tasks import Result, Task
+from evaluation.comparison.splits import Plan
+from evaluation.comparison.tasks import Done
 from evaluation.fitting.estimates import Criteria, Estimate, criteria_of, estimates_of
 from evaluation.results.stored import FIT_COLUMNS, with_whole_folds
 from evaluation.scores.score import POOLED, Score
 
 
-def unit_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
+def unit_table(done: Done) -> pd.DataFrame:
     """A unit that is held out in several treatments gets one score, over all its decisions."""
     rows = [
         (task.name, unit, task.score, task.fold, value * size, size)
@@ -39,7 +39,7 @@ def fold_table(plan: Plan) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["fold", "unit"])
 
 
-def fit_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
+def fit_table(done: Done) -> pd.DataFrame:
     rows = []
     for _, task, result in done:
         found, held_out, in_sample = result["estimated"], result["held_out"], result["in_sample"]
@@ -51,7 +51,7 @@ def fit_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
     return with_whole_folds(pd.DataFrame(rows, columns=FIT_COLUMNS))
 
 
-def parameter_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
+def parameter_table(done: Done) -> pd.DataFrame:
     rows = [
         (task.name, task.score, task.fold, *estimate[1:])
         for _, task, result in done
@@ -61,7 +61,7 @@ def parameter_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
     return with_whole_folds(pd.DataFrame(rows, columns=["learner", "score", "fold", *Estimate._fields[1:]]))
 
 
-def criteria_table(done: list[tuple[Fold, Task, Result]]) -> pd.DataFrame:
+def criteria_table(done: Done) -> pd.DataFrame:
     rows = [
         (task.name, *criteria_of([result["estimated"]], fit["log_likelihood"], fit["decisions"].sum()))
         for _, task, result in done

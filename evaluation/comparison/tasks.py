@@ -6,8 +6,9 @@ from typing import TypedDict
 
 from baseline_learners import Learner, Range
 from baseline_learners.core.parameters import Scale
+from evaluation.comparison.splits import Fold
 from evaluation.fitting.estimates import Estimated
-from evaluation.fitting.estimator import estimate
+from evaluation.fitting.estimators import estimate
 from evaluation.fitting.objective import Objective, Values
 from evaluation.scores.forecasts import asked_once
 from evaluation.scores.score import Evaluation, Score
@@ -62,6 +63,9 @@ class Task:
         if not (self.reported or self.validation is None) or (self.learner.expensive and not found["values"]):
             return None
         return objective.score.evaluate(objective.learners(found["values"]), self.seed)
+
+
+Done = list[tuple[Fold, Task, Result]]
 
 
 def sharing_estimates(tasks: Sequence[Task]) -> list[list[int]]:

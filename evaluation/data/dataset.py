@@ -32,7 +32,7 @@ PARTNER_ACTION = "partner_action"
 _TELLING = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|(?<![^\W_])[+-](?=\w)|(?<=\S)[+-](?![^\W_])|^[+-]|[+-]$|[<>]")
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
     """A study's choices or, where only those were published, their overall frequencies.
 
@@ -83,16 +83,25 @@ class Dataset:
     name: str
     designs: Mapping[str, Design]
     unit: str
-    choices: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS), repr=False)
-    frequencies: pd.DataFrame | None = field(default=None, repr=False)
+    choices: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=COLUMNS))
+    frequencies: pd.DataFrame | None = None
     citation: str = ""
     notes: tuple[str, ...] = ()
-    seats: Mapping[str, tuple[Seat, ...]] = field(default_factory=dict, repr=False)
-    payoff_disagreements: pd.DataFrame | None = field(default=None, repr=False)
+    seats: Mapping[str, tuple[Seat, ...]] = field(default_factory=dict)
+    payoff_disagreements: pd.DataFrame | None = None
     knew_payoff_range: bool = False
     covariates: tuple[str, ...] = ()
-    study: str = field(default="", repr=False)
-    recognised: tuple[str, ...] = field(default=(), repr=False)
+    study: str = ""
+    recognised: tuple[str, ...] = ()
+
+    def __repr__(self) -> str:
+        lines = [
+            f"{self.name}: {self.describe()}",
+            f"Treatments: {listed(self.treatments)}",
+            self.citation,
+            *self.notes,
+        ]
+        return "\n".join(filter(None, lines))
 
     @property
     def treatments(self) -> list[str]:
@@ -180,7 +189,7 @@ class Dataset:
     def select(
         self, *treatments: str, units: Iterable[str] | None = None, role: int | None = None, after_round: int = 0
     ) -> "Dataset":
-        """Keep only some of the treatments or units, or score only one role or only late matches.
+        """Keep only some of the treatments or units, or score only one role or only late play.
 
         Parameters
         ----------
@@ -192,8 +201,8 @@ class Dataset:
         role
             Score only the people in this role, counted from 0. The others' rows stay, to show what they played.
         after_round
-            Score only the matches that start once this many rounds of their episode have been played. Learners still
-            see the earlier matches.
+            Score only the matches that start once this many rounds of their episode have been played. In a
+            treatment with a single match, score only its later rounds. Learners still see what came before.
 
         Returns
         -------
@@ -240,14 +249,16 @@ class Dataset:
             raise InputError(f"{self.name} has only overall frequencies, so no rounds can be selected")
         episode = ["treatment", "session", "episode"]
         lengths = self.choices.groupby([*episode, "match"], observed=True)["round"].max()
-        before = (lengths.groupby(episode, observed=True).cumsum() - lengths).rename("before")
+        before_match = (lengths.groupby(episode, observed=True).cumsum() - lengths).rename("before")
+        before = self.choices[[*episode, "match"]].join(before_match, [*episode, "match"])["before"]
+        is_one_match = before.groupby(self.choices["treatment"], observed=True).transform("max") == 0
+        before = before.mask(is_one_match, self.choices["round"] - 1)
         if before.max() < after_round:
+            what = "round" if is_one_match.all() else "match"
             raise InputError(
-                f"no match in {self.name} starts after round {after_round}; the last starts after round {before.max()}"
+                f"no {what} in {self.name} starts after round {after_round}; the last starts after round {before.max()}"
             )
-        return self.scoring_only(
-            self.choices[[*episode, "match"]].join(before, [*episode, "match"])["before"] >= after_round
-        )
+        return self.scoring_only(before >= after_round)
 
     def scoring_only(self, rows: "pd.Series[bool]") -> "Dataset":
         """Score only some of the decisions. Learners still see the others, and learn from them.

@@ -6,17 +6,34 @@ from scipy import special
 
 from baseline_learners import Varying
 from baseline_learners.populations.varying import Effect, Numbers
-from evaluation.fitting.estimates import Estimated
+from evaluation.data.dataset import Dataset
+from evaluation.fitting.estimates import Estimate, Estimated
 from evaluation.fitting.jackknife import MOST_GROUPS
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.profiles import clustering_of, profile_intervals, tests_of_zero
 from evaluation.fitting.search import Optimum
+from evaluation.fitting.searched import Search
 from evaluation.results.records import TEST_COLUMNS
 from evaluation.results.statistics import FEWEST_TESTED, holm
 from evaluation.scores.score import Score
 
 
-def with_effects(
+class EffectSearch(Search[Varying]):
+    def estimates_at(self, objective: Objective, optimum: Optimum, intervals: bool) -> list[Estimated]:
+        found = super().estimates_at(objective, optimum, intervals=False)[0]
+        return [_with_effects(objective, self.model, optimum, found, intervals)]
+
+    def check_request(self, score: str, is_pooled_search: bool) -> None:
+        self.require_pooled_search(is_pooled_search)
+
+    def tables(self, data: Dataset, found: Estimated, rows: list[Estimate]) -> dict[str, pd.DataFrame]:
+        tables = super().tables(data, found, rows)
+        if "p" in found:  # Otherwise it was given every value.
+            tables["tests"] = effect_table(self.model, found, len(data.units))
+        return tables
+
+
+def _with_effects(
     objective: Objective, model: Varying, optimum: Optimum, found: Estimated, intervals: bool
 ) -> Estimated:
     """``found`` with intervals that allow for how few units may have each treatment, and with p-values."""
@@ -65,7 +82,7 @@ def _untestable(model: Varying, effect: Effect, score: Score) -> str:
         # If all units but one share a value, one of any two has it.
         shared = [values[units == each][0] for each in score.units[:2]]
         alone = any(len(np.unique(units[values != each])) < 2 for each in shared)
-        return f"only one independent unit differs from the rest in {effect.trait}" * alone
+        return f"only one independent unit differs from the rest in {effect.trait}" if alone else ""
     for level in (effect.level, kind[0]):
         if len(score.units_at(effect.trait, level)) < 2:
             return f"only one independent unit has the {effect.trait} {level}"

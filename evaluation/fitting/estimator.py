@@ -1,113 +1,79 @@
-"""The one way in which anything is estimated: the learner is handed its calibration units."""
+"""The seam between the harness and the ways in which a model can be estimated."""
 
-import copy
-from dataclasses import dataclass, replace
-from typing import Any
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from typing import ClassVar, Generic, TypeVar
 
-import numpy as np
+import pandas as pd
 
-from baseline_learners import Batch, Hierarchy, Learner, Mixture, Varying
+from baseline_learners import Learner
 from baseline_learners.core.parameters import Scale
-from evaluation.fitting.effects import with_effects
-from evaluation.fitting.estimates import Estimated, settled
-from evaluation.fitting.hierarchy.estimate import estimate_hierarchy
-from evaluation.fitting.identification import identification
-from evaluation.fitting.mixture.estimate import estimate_mixture
+from evaluation.data.dataset import Dataset
+from evaluation.fitting.estimates import Estimate, Estimated
 from evaluation.fitting.objective import Objective
-from evaluation.fitting.profiles import clustering_of, profile_intervals
-from evaluation.fitting.search import Optimum, search
-from evaluation.scores.catalog import likelihood_of
-from evaluation.scores.score import Score
+from evaluation.scores.catalog import SCORES, likelihood_of
 from limited_info_envs import InputError
-from limited_info_envs.core.compiled import Doubles, Indices
+from limited_info_envs.core.compiled import Indices
 
-
-def estimate(objective: Objective, seed: int, intervals: bool = False, scale: Scale | None = None) -> list[Estimated]:
-    """For each of the score's parts. Parameters that the learner was given stay as they are."""
-    learner, score = objective.learner, objective.score
-    of_people = isinstance(learner, Mixture | Hierarchy)
-    if is_searched(learner):  # A search can serve all parts at once.
-        return _searched(objective, seed, intervals)
-    if len(score.parts[0]) > 1:
-        raise InputError(f"{learner.name} estimates itself, so it can be fitted by role only to a step score")
-    parts = [objective.on(score.of_part(part)) for part in range(len(score.parts))]
-    if of_people:
-        parts = [Objective.of(likelihood_of(each.score, learner.name), learner, seed, scale) for each in parts]
-    if isinstance(learner, Mixture):
-        return [estimate_mixture(each, learner, seed, intervals) for each in parts]
-    if isinstance(learner, Hierarchy):
-        return [estimate_hierarchy(each, learner, seed, intervals) for each in parts]
-    return [_own(learner, _Calibration(each.score, seed, scale)) for each in parts]
-
-
-def is_searched(learner: Learner) -> bool:
-    return type(learner).fit_to is Learner.fit_to and not isinstance(learner, Mixture | Hierarchy)
-
-
-def _searched(objective: Objective, seed: int, intervals: bool) -> list[Estimated]:
-    if not objective.ranges:
-        return [settled({}) for _ in objective.score.parts]
-    return estimates_at(objective, search(objective, seed), intervals)
-
-
-def estimates_at(objective: Objective, optimum: Optimum, intervals: bool) -> list[Estimated]:
-    score = objective.score
-    identified, count = identification(objective, optimum)
-    spreads = np.full((*identified.shape, 3), np.nan)
-    varying = objective.learner if isinstance(objective.learner, Varying) else None
-    if intervals and score.exact and identified.any() and not varying:
-        clustered = len(score.parts) == 1 < len(score.units)
-        clustering = clustering_of(objective, optimum.position[0], False) if clustered else None
-        spreads = profile_intervals(objective, optimum, identified, clustering)
-    found = [
-        Estimated(
-            values=objective.values_of_one(position),
-            identified=identified[part].tolist(),
-            count=int(count[part]),
-            spreads=spreads[part],
-            starts=int(optimum.starts[part]),
-            reached=int(optimum.reached[part]),
-            smooth=not optimum.rugged[part],
-        )
-        for part, position in enumerate(optimum.position)
-    ]
-    return [with_effects(objective, varying, optimum, found[0], intervals)] if varying else found
-
-
-def _own(learner: Learner, calibration: "_Calibration") -> Estimated:
-    asked, owner = copy.copy(learner), type(learner).__name__
-    found = asked.fit_to(calibration)
-    if not isinstance(found, dict):
-        raise InputError(f"{owner}.fit_to() must return a dict of parameters; got {found!r:.80}")
-    if assigned := [name for name, value in vars(asked).items() if value is not vars(learner).get(name, found)]:
-        raise InputError(f"{owner}.fit_to() assigns self.{assigned[0]}; declare it as a parameter, and return it")
-    fitted = learner.replace(**found)
-    fitted.check_lanes(1)
-    return settled({(0, name): fitted.parameters.get(name, found[name]) for name in found if name not in learner.given})
+Model = TypeVar("Model", bound=Learner, covariant=True)
 
 
 @dataclass(frozen=True)
-class _Calibration:
-    """``baseline_learners.Calibration`` describes these members."""
+class Estimator(ABC, Generic[Model]):
+    """Takes a model and calibration units, and gives estimates with their tables."""
 
-    score: Score
-    seed: int
-    scale: Scale | None
+    is_search: ClassVar[bool] = False
+    """Whether the estimate is the lowest point of the objective, so that it can be looked for from given starts."""
 
-    @property
-    def batches(self) -> list[Batch]:
-        return self.score.batches
+    model: Model
 
-    @property
-    def units(self) -> Indices:
-        return self.score.units
+    @abstractmethod
+    def estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> list[Estimated]:
+        """For each of the score's parts. Parameters that the model was given stay as they are."""
 
-    def of_units(self, units: Indices) -> "_Calibration":
-        return replace(self, score=self.score.of_units(units))
+    def check_request(self, score: str, is_pooled_search: bool) -> None:
+        """Refuse a score, or a fit by role, by person or on a grid, that this way of estimating cannot give."""
 
-    def by_unit(self, learner: Learner, rough: bool = False) -> Doubles:
-        return (self.score.at("search") if rough else self.score).evaluate([learner], self.seed)["by_unit"]
+    def tables(self, data: Dataset, found: Estimated, rows: list[Estimate]) -> dict[str, pd.DataFrame]:
+        """Those of a `Fit`, by the name of their field."""
+        return {"estimates": pd.DataFrame(rows, columns=Estimate._fields)}
 
-    def search(self, learner: Learner) -> dict[str, Any]:
-        (found,) = _searched(Objective.of(self.score, learner, self.seed, self.scale), self.seed, False)
-        return {name: value for (_, name), value in found["values"].items()}
+    def require_pooled_search(self, is_pooled_search: bool) -> None:
+        if not is_pooled_search:
+            raise InputError(
+                f"{self.model.name} is fitted to all people at once by its own method, without by= or grid="
+            )
+
+    def each_part(self, objective: Objective) -> list[Objective]:
+        score = objective.score
+        if len(score.parts[0]) > 1:
+            raise InputError(f"{self.model.name} estimates itself, so it can be fitted by role only to a step score")
+        return [objective.on(score.of_part(part)) for part in range(len(score.parts))]
+
+
+class PopulationEstimator(Estimator[Model]):
+    """For a model of how people differ. It is estimated from the likelihood, whichever score it is judged by."""
+
+    @abstractmethod
+    def estimate_population(self, objective: Objective, seed: int, intervals: bool) -> Estimated: ...
+
+    def estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> list[Estimated]:
+        likelihoods = [likelihood_of(each.score, self.model.name) for each in self.each_part(objective)]
+        return [
+            self.estimate_population(Objective.of(each, self.model, seed, scale), seed, intervals)
+            for each in likelihoods
+        ]
+
+    def check_request(self, score: str, is_pooled_search: bool) -> None:
+        self.require_pooled_search(is_pooled_search)
+        if not SCORES[score].is_likelihood:
+            raise InputError(
+                f"{self.model.name} is estimated from the likelihood of people's choices, so it needs log_loss"
+            )
+
+
+def people_in_order(data: Dataset, found: Estimated) -> tuple[pd.DataFrame, Indices]:
+    """Each person's session and subject in the order of the data, and their places in ``found["people"]``."""
+    rows = found["people"]["row"]
+    order = rows.argsort()
+    return data.choices[["session", "subject"]].iloc[rows[order]].reset_index(drop=True), order

@@ -1,33 +1,35 @@
 """Scoring a learner on all of some data, and finding the parameters with which it scores best."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, get_args
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
-from baseline_learners import Hierarchy, Learner, Mixture, Varying
+from baseline_learners import Hierarchy, Learner, Varying
 from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.parameters import Scale
 from baseline_learners.populations.varying import Vary
 from evaluation.data.dataset import Dataset, checked_dataset
-from evaluation.fitting.effects import effect_table
 from evaluation.fitting.estimates import Estimate, Estimated, criteria_of, estimates_of
-from evaluation.fitting.estimator import estimate
-from evaluation.fitting.grid import Grid, resolve_grid, search_grid
+from evaluation.fitting.estimators import estimate, estimator_for
+from evaluation.fitting.grid import Axes, Grid, resolve_grid, search_grid
 from evaluation.fitting.median import median_person
 from evaluation.fitting.objective import Objective
-from evaluation.fitting.people import people_table, share_table, with_gamma
 from evaluation.fitting.refits import checked_resamples, with_refits
 from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Fit
-from evaluation.scores.admission import admit
+from evaluation.scores.admission import Entrant, admit
 from evaluation.scores.catalog import SCORES, ScoreName, available_scores
 from evaluation.scores.forecasts import asked_once
 from limited_info_envs.core.checks import InputError, one_of
 from limited_info_envs.core.streams import resolve_seed
 
 Pooling = Literal["pooled", "role", "person", "hierarchical"]
+Split = Literal["pooled", "role", "person"]
+Fits = list[tuple[Objective, Estimated]]
 
 
 def score(data: Dataset, learner: LearnerLike, seed: int | None = 0, *, more_feedback: bool = False) -> pd.DataFrame:
@@ -137,77 +139,92 @@ def fit(
     """
     data, model, seed = checked_dataset(data), make_learner(learner), resolve_seed(seed)
     name = one_of(f"the score on {data.name}", score or available_scores(data)[-1], available_scores(data))
-    model, split = _model(model, one_of("by", by, get_args(Pooling)), vary, name, grid)
-    resamples = checked_resamples(bootstrap)
+    model, split = _requested_model(model, one_of("by", by, get_args(Pooling)), vary)
+    estimator_for(model).check_request(name, is_pooled_search=split == "pooled" and grid is None)
+    run = _Run(intervals, checked_resamples(bootstrap), seed, workers, progress)
     model, axes = (model, None) if grid is None else resolve_grid(grid, model, data)
     entrant = admit(model, data, more_feedback, progress)
     whole = entrant.seated(SCORES[name].of(data, model.needs, model.reads))
-    model, scale = whole.informed(entrant.learner), whole.scale
-    objectives = [
-        Objective.of(each, model, seed, scale) for each in ([whole] if split == "pooled" else whole.split(split))
-    ]
+    scores = [whole] if split == "pooled" else whole.split(split)
+    objectives = [Objective.of(each, whole.informed(entrant.learner), seed, whole.scale) for each in scores]
 
-    if axes is None:
-        found = run_jobs(
-            [partial(estimate, each, seed, intervals, scale) for each in objectives], workers, "Fitting" * progress
-        )
+    fits = run.estimated(objectives, whole.scale) if axes is None else run.on_grid(objectives, axes)
+
+    return _report(data, entrant, name, fits, run, by_person=by == "person")
+
+
+def _requested_model(learner: Learner, by: Pooling, vary: Vary | None) -> tuple[Learner, Split]:
+    """The learner that stands for the whole request, and how that is pooled."""
+    if vary is not None:
+        if by != "pooled":
+            raise InputError(f"vary= lets pooled parameters depend on something, so it cannot go with by={by!r}")
+        return Varying(learner, vary), by
+    if by == "hierarchical":
+        return Hierarchy(learner), "pooled"
+    return learner, by
+
+
+@dataclass(frozen=True)
+class _Run:
+    intervals: bool
+    resamples: int
+    seed: int
+    workers: int | None
+    progress: bool
+
+    def estimated(self, objectives: Sequence[Objective], scale: Scale) -> Fits:
+        jobs = [partial(estimate, each, self.seed, self.intervals, scale) for each in objectives]
+        found = run_jobs(jobs, self.workers, self._title("Fitting"))
         fits = _part_by_part(list(zip(objectives, found, strict=True)))
-        refitted = with_refits(fits, intervals, resamples, seed, workers, "Refitting" * progress)
-        fits = [(objective, each) for (objective, _), each in zip(fits, refitted, strict=True)]
-    else:
-        title = "Searching the grid" * progress
-        fits = _part_by_part(
-            [search_grid(each, axes, intervals, resamples, seed, workers, title) for each in objectives]
-        )
+        refitted = with_refits(fits, self.intervals, self.resamples, self.seed, self.workers, self._title("Refitting"))
+        return [(objective, each) for (objective, _), each in zip(fits, refitted, strict=True)]
 
-    learners, rows, units = dict[str, Learner](), list[Estimate](), list[int]()
-    (totals, decisions), likelihood = np.zeros((2, len(whole.units))), 0.0
-    for objective, each in fits:
-        part, fitted = objective.score, objective.learners(each["values"])
+    def on_grid(self, objectives: Sequence[Objective], axes: Axes) -> Fits:
+        settings = self.intervals, self.resamples, self.seed, self.workers, self._title("Searching the grid")
+        return _part_by_part([search_grid(each, axes, *settings) for each in objectives])
+
+    def _title(self, text: str) -> str:
+        return text if self.progress else ""
+
+
+def _report(data: Dataset, entrant: Entrant, score: str, fits: Fits, run: _Run, by_person: bool) -> Fit:
+    learners, rows, unit_of_row = dict[str, Learner](), list[Estimate](), list[int]()
+    totals, decisions, likelihood = np.zeros(len(data.units)), np.zeros(len(data.units)), 0.0
+    for objective, found in fits:
+        part, fitted = objective.score, objective.learners(found["values"])
         learners |= dict(zip(part.parts[0], fitted, strict=True))
-        rows += estimates_of(objective, part.parts[0], each)
-        units += [part.units[0]] * (len(rows) - len(units))
-        in_sample = part.evaluate(fitted, seed)
+        own_rows = estimates_of(objective, part.parts[0], found)
+        rows += own_rows
+        unit_of_row += [part.units[0]] * len(own_rows)
+        in_sample = part.evaluate(fitted, run.seed)
         totals[part.units] += in_sample["by_unit"] * in_sample["decisions"]
         decisions[part.units] += in_sample["decisions"]
-        likelihood += in_sample["log_likelihood"]
-    if by == "person":
-        rows += median_person(
-            pd.DataFrame(rows, columns=Estimate._fields).assign(unit=units), intervals or bool(resamples)
-        )
-    searches = [(", ".join(objective.score.parts[0]), each["starts"], each["reached"]) for objective, each in fits]
-    tables, model, first = dict[str, Any](), entrant.learner, fits[0][1]
-    if "people" in first:
-        tables["people"] = people_table(data, model, first)
-    if isinstance(model, Mixture) and "people" in first:
-        rows, tables["shares"] = list(with_gamma(data, rows)), share_table(model, rows)
-    if isinstance(model, Varying) and "p" in first:
-        tables["tests"] = effect_table(model, first, len(data.units))
-    likelihood = first.get("log_likelihood", likelihood)
-    own_notes = [note for _, each in fits for note in each.get("notes", [])]
+        likelihood += found.get("log_likelihood", in_sample["log_likelihood"])
+    if by_person:
+        by_unit = pd.DataFrame(rows, columns=Estimate._fields).assign(unit=unit_of_row)
+        rows += median_person(by_unit, run.intervals or run.resamples > 0)
+    searches = [(", ".join(objective.score.parts[0]), found["starts"], found["reached"]) for objective, found in fits]
+    criteria = criteria_of([found for _, found in fits], likelihood, decisions.sum())
+    notes = [*data.notes, *entrant.notes]
+    if run.intervals:
+        notes += interval_notes(data, len(data.units))
+    notes += [note for _, found in fits for note in found.get("notes", [])]
     return Fit(
-        learners,
-        pd.DataFrame(rows, columns=Estimate._fields),
-        name,
-        float((totals / decisions).mean()),
-        pd.DataFrame(searches, columns=["group", "starts", "reached"]),
-        *criteria_of([each for _, each in fits], likelihood, decisions.sum()),
-        notes=(*data.notes, *entrant.notes, *interval_notes(data, len(data.units) * intervals), *own_notes),
-        **tables,
+        learners=learners,
+        score=score,
+        value=float((totals / decisions).mean()),
+        searches=pd.DataFrame(searches, columns=["group", "starts", "reached"]),
+        identified=criteria.parameters,
+        decisions=criteria.decisions,
+        log_likelihood=criteria.log_likelihood,
+        aic=criteria.aic,
+        bic=criteria.bic,
+        notes=tuple(notes),
+        data=data.name,
+        model=entrant.learner.label,
+        seed=run.seed,
+        **estimator_for(entrant.learner).tables(data, fits[0][1], rows),
     )
-
-
-def _model(learner: Learner, by: Pooling, vary: Vary | None, score: str, grid: object) -> tuple[Learner, Any]:
-    """The learner that stands for the whole request, and how that is pooled."""
-    if vary is not None and by != "pooled":
-        raise InputError(f"vary= lets pooled parameters depend on something, so it cannot go with by={by!r}")
-    model = Hierarchy(learner) if by == "hierarchical" else learner if vary is None else Varying(learner, vary)
-    by = "pooled" if by == "hierarchical" else by
-    if isinstance(model, Mixture | Hierarchy | Varying) and (by != "pooled" or grid is not None):
-        raise InputError(f"{model.name} is fitted to all people at once by its own method, without by= or grid=")
-    if isinstance(model, Mixture | Hierarchy) and not SCORES[score].is_likelihood:
-        raise InputError(f"{model.name} is estimated from the likelihood of people's choices, so it needs log_loss")
-    return model, by
 
 
 def interval_notes(data: Dataset, units: int) -> list[str]:
@@ -216,5 +233,5 @@ def interval_notes(data: Dataset, units: int) -> list[str]:
     return [f"With one independent {data.unit}, intervals hold only if the model is true, and only for that one."]
 
 
-def _part_by_part(found: Sequence[tuple[Objective, Sequence[Estimated]]]) -> list[tuple[Objective, Estimated]]:
+def _part_by_part(found: Sequence[tuple[Objective, Sequence[Estimated]]]) -> Fits:
     return [(whole.on(whole.score.of_part(part)), each) for whole, parts in found for part, each in enumerate(parts)]

@@ -22,12 +22,14 @@ from limited_info_envs.core.checks import listed, real_array
 from limited_info_envs.core.compiled import Doubles, Indices
 
 Grid = Mapping[str, ArrayLike] | Literal["paper"]
+Axes = dict[str, Doubles]
+"""The values to try, by parameter."""
 
 MAX_POINTS = 1_000_000
 _POINTS_A_JOB = 64
 
 
-def resolve_grid(grid: Grid, learner: Learner, data: Dataset) -> tuple[Learner, dict[str, Doubles]]:
+def resolve_grid(grid: Grid, learner: Learner, data: Dataset) -> tuple[Learner, Axes]:
     """The learner with what the grid holds fixed, and each searched parameter's values."""
     if isinstance(grid, str) and grid == "paper":
         return papers_grid(learner, {design.name for design in data.designs.values()})
@@ -103,7 +105,7 @@ def _at_point(slots: Mapping[Slot, Doubles], best: Values, losses: Doubles, inte
     return found
 
 
-def papers_grid(learner: Learner, games: set[str]) -> tuple[Learner, dict[str, Doubles]]:
+def papers_grid(learner: Learner, games: set[str]) -> tuple[Learner, Axes]:
     """The paper raises precision until its arithmetic overflows. This goes to 20 steps, past all its estimates."""
     cost_sharing = bool(games) and games <= {"serial_cost", "average_cost"}
     if not (cost_sharing or games == {"median_game"}):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from evaluation.fitting.estimates import Estimated, is_number
-from evaluation.fitting.estimator import estimate
+from evaluation.fitting.estimators import estimate
 from evaluation.fitting.jackknife import samples_of, widened
 from evaluation.fitting.objective import Objective, Values
 from evaluation.jobs.workers import run_batches

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from evaluation.results import console, files, stored, text
+from evaluation.results import console, files, fit_files, text
 from evaluation.results.records import BoardRecord, FitRecord
 
 
@@ -34,6 +34,8 @@ class Fit(FitRecord):
         Akaike's and the Bayesian information criterion.
     notes
         What a reader should know about the data and the learner.
+    data, model, seed
+        The name of the data, that of the learner with the parameters that it was given, and the seed.
     people
         For a hierarchy, each person's shrunken ``value`` of each ``parameter``, with a 95% interval. For a mixture,
         each person's posterior probability of each type. People are named by ``session`` and ``subject``.
@@ -42,6 +44,8 @@ class Fit(FitRecord):
         its interval, ``p`` and Holm's ``p_holm``. Its ``scale`` is a difference, or the logarithm of a ratio.
     shares
         For a mixture, each ``type`` with its ``share``, ``standard_error`` and 95% interval.
+    types
+        The table of `choose_types`, if the command ``mixture`` was given ``--choose``.
 
     Examples
     --------
@@ -54,6 +58,10 @@ class Fit(FitRecord):
 
     def __repr__(self) -> str:
         return console.as_text(text.fit_parts(self))
+
+    def save(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write the tables, and JSON that `load_result` opens. Files from elsewhere are never overwritten."""
+        return fit_files.save(self, Path(folder))
 
 
 class Leaderboard(BoardRecord):
@@ -123,27 +131,3 @@ class Leaderboard(BoardRecord):
     def save(self, folder: str | os.PathLike[str]) -> list[Path]:
         """Write a report page, tables, figures and JSON. Files from elsewhere are never overwritten."""
         return files.save(self, Path(folder))
-
-
-def load_result(path: str | os.PathLike[str]) -> Leaderboard:
-    """Load a leaderboard that this or an earlier release saved.
-
-    Parameters
-    ----------
-    path
-        A ``result.json``, or the folder that holds one.
-
-    Returns
-    -------
-    Leaderboard
-        The stored result.
-
-    Examples
-    --------
-    >>> import evaluation, limited_info_envs as lie
-    >>> data = evaluation.simulate_choices(lie.chicken(rounds=5), "inertia", sessions=3)
-    >>> files = evaluation.benchmark(data, ["random"], scores=["log_loss"], workers=1).save("results")
-    >>> evaluation.load_result("results").table["learner"].tolist()
-    ['random']
-    """
-    return Leaderboard(**stored.read_fields(path))

@@ -1,6 +1,7 @@
 """What fits and benchmarks find, as plain records. `Fit` and `Leaderboard` describe their fields."""
 
 import platform
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import metadata
@@ -34,7 +35,7 @@ _AS_CHANCE = 0.01
 
 @dataclass(frozen=True, eq=False, repr=False)
 class FitRecord:
-    learners: dict[str, Learner]
+    learners: Mapping[str, Learner]
     estimates: pd.DataFrame
     score: str
     value: float
@@ -45,22 +46,29 @@ class FitRecord:
     aic: float
     bic: float
     notes: tuple[str, ...]
+    data: str
+    model: str
+    seed: int
     people: pd.DataFrame = field(default_factory=pd.DataFrame)
     tests: pd.DataFrame = field(default_factory=pd.DataFrame)
     shares: pd.DataFrame = field(default_factory=pd.DataFrame)
+    types: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def learner(self) -> Learner:
         """The learner of a pooled fit, ready to simulate."""
-        if list(self.learners) != [POOLED]:
-            raise InputError("this fit has a learner for each role or person; see its learners and estimates")
+        self._require_pooled()
         return self.learners[POOLED]
 
     @property
     def parameters(self) -> dict[str, float]:
         """The estimates of a pooled fit, by name."""
-        self.learner  # noqa: B018  # Refuses a fit that is not pooled.
+        self._require_pooled()
         return dict(zip(self.estimates["parameter"], self.estimates["value"].tolist(), strict=True))
+
+    def _require_pooled(self) -> None:
+        if list(self.learners) != [POOLED]:
+            raise InputError("this fit has a learner for each role or person; see its learners and estimates")
 
 
 @dataclass(frozen=True, eq=False, repr=False)

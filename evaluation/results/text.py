@@ -23,6 +23,8 @@ def fit_parts(found: FitRecord) -> Iterator[RenderableType]:
     if len(found.tests):
         yield from titled(tables.effects(found))
     yield from found.notes
+    if len(found.types):
+        yield from titled(tables.type_counts(found.types))
 
 
 def titled(table: tables.TextTable) -> list[RenderableType]:

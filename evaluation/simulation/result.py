@@ -1,7 +1,7 @@
 """What a simulation found."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -16,12 +16,13 @@ from evaluation.simulation.states import by_agent
 from evaluation.simulation.tally import Counts, shares
 from limited_info_envs import Design, InputError
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, Mask
+from limited_info_envs.core.on_request import OnRequest
 from limited_info_envs.lanes.lineup import by_place
 
 _MOST_SINGLE_ROUNDS, _MOST_ROWS = 100_000, 10_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Simulation:
     """What the simulated players did, as `simulate` returns it.
 
@@ -68,9 +69,13 @@ class Simulation:
     period: int
     rounds: Ints | None
     converged: Mask | None
-    _plan: Plan = field(repr=False)
-    _piece: Piece = field(repr=False)
-    _workers: int | None = field(repr=False)
+    _plan: Plan
+    _piece: Piece
+    _workers: int | None
+
+    def __repr__(self) -> str:
+        payoffs = np.array2string(self.mean_payoff, precision=4, threshold=10)
+        return f"{self.runs:,} simulated runs of {self.design.name}, with seed {self.seed}. Mean payoffs: {payoffs}"
 
     @property
     def frequencies(self) -> Doubles:
@@ -110,10 +115,12 @@ class Simulation:
     @property
     def standard_errors(self) -> Mapping[str, Any]:
         """Those of `mean_payoff`, `regret` and `equilibrium_distance`, by name, from the spread between runs."""
-        return _OnRequest(
-            mean_payoff=lambda: self._earnings.standard_error[: len(self.design.agents)],
-            regret=lambda: self._shortfalls.standard_error[:-1],
-            equilibrium_distance=lambda: float(self._shortfalls.standard_error[-1]),
+        return OnRequest(
+            {
+                "mean_payoff": lambda: self._earnings.standard_error[: len(self.design.agents)],
+                "regret": lambda: self._shortfalls.standard_error[:-1],
+                "equilibrium_distance": lambda: float(self._shortfalls.standard_error[-1]),
+            }
         )
 
     @cached_property
@@ -190,28 +197,6 @@ class Simulation:
     def _require_state(self) -> None:
         if not self._piece["kept"]:
             raise InputError("the runs' states were not kept; call simulate() with keep_state=True")
-
-
-class _OnRequest(Mapping[str, Any]):
-    """A value is worked out only if it is looked up."""
-
-    def __init__(self, **functions: Callable[[], Any]) -> None:
-        self._functions = functions
-
-    def __getitem__(self, name: str) -> Any:
-        return self._functions[name]()
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._functions)
-
-    def __len__(self) -> int:
-        return len(self._functions)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._functions
-
-    def __repr__(self) -> str:
-        return repr(dict(self))
 
 
 def carried_out(plan: Plan, workers: int | None, title: str = "") -> Simulation:

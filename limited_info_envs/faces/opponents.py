@@ -1,6 +1,7 @@
 """Opponents that follow a script. Those that learn are in ``baseline_learners``."""
 
 import copy
+import pkgutil
 from collections.abc import Sequence
 from numbers import Integral
 from typing import Any, Self
@@ -14,8 +15,8 @@ from limited_info_envs.core.streams import Streams
 from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.lineup import Place, Policy, by_place
 
-Opponent = Policy | int | None
-"""A learner, `Recorded` people, a fixed action, or ``None`` for uniform random play."""
+Opponent = Policy | str | type | int | None
+"""A learner, its name or its class, `Recorded` people, a fixed action, or ``None`` for uniform random play."""
 
 
 class Recorded:
@@ -117,7 +118,11 @@ def _policy(opponent: object) -> Policy:
         return Recorded(None if opponent is None else [[int(opponent)]])
     if isinstance(opponent, Policy) and not isinstance(opponent, type):
         return opponent
+    if isinstance(opponent, str | type):
+        # The learners are built on this package, so they are looked up only now.
+        made: Policy = pkgutil.resolve_name("baseline_learners:make_learner")(opponent)
+        return made
     raise InputError(
-        "an opponent is a learner such as baseline_learners.make_learner('reinforcement'), Recorded(...), "
-        f"a fixed action, or None for random play; got {opponent!r}"
+        "an opponent is a learner or its name, such as 'reinforcement', Recorded(...), a fixed action, or None for "
+        f"random play; got {opponent!r}"
     )

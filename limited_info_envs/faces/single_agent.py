@@ -26,7 +26,7 @@ class SingleAgentEnv(gymnasium.Env[Any, Any]):
     env
         An environment of this library, or its `Design`. Only its design and render mode are used.
     opponents
-        A learner, `Recorded` people, a fixed action, or ``None`` for uniform random play. A list gives one opponent
+        A learner or its name, `Recorded` people, a fixed action, or ``None`` for random play. A list gives one opponent
         for each seat or one for each agent; your own agent never uses its entry.
     agent
         The name of the agent that you play.

@@ -186,3 +186,15 @@ def stepped(env, actions):
 def test_a_wrong_argument_is_named_beside_what_is_allowed(attempt, message):
     with pytest.raises(lie.InputError, match=message):
         attempt()
+
+
+def test_a_name_or_a_class_is_the_same_opponent_as_the_learner():
+    def payoffs(opponent):
+        env = lie.SingleAgentEnv(lie.serial_cost(rounds=20), opponent)
+        env.reset(seed=0)
+        return [env.step(3)[1] for _ in range(20)]
+
+    assert payoffs("reinforcement(precision=0.5)") == payoffs(Reinforcement(precision=0.5))
+    assert payoffs(Reinforcement) == payoffs([None, "reinforcement"]) != payoffs("payoff-assessment")
+    with pytest.raises(lie.InputError, match="reinforcement"):
+        payoffs("reinforcment")

@@ -1,5 +1,7 @@
 """Forecasts of single decisions, predictive checks, and the report's answer. All subjects are simulated or invented."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -128,7 +130,9 @@ def test_plots_draw_the_boards_numbers_on_the_given_axes(board):
 
 def test_the_command(command, simulated_table, tmp_path):
     simulated_table(lie.chicken(rounds=10), "inertia").to_csv(tmp_path / "mine.csv", index=False)
-    done = command("forecasts", "mine.csv", "--game", "chicken(rounds=10)", "--state", "--workers", 1)
+    done = command("forecasts", "mine.csv", "--game", "chicken(rounds=10)", "--state", "--workers", 1, "--json")
     assert done.returncode == 0, done.stderr
     assert {"p_chosen", "p_1", "attractions_0"} <= {*pd.read_csv(tmp_path / "forecasts/forecasts.csv")}
+    printed = [row["p_chosen"] for row in json.loads(done.stdout)["forecasts"]]
+    assert printed == pytest.approx(pd.read_csv(tmp_path / "forecasts/forecasts.csv")["p_chosen"].tolist())
     assert (tmp_path / "forecasts/checks.png").read_bytes().startswith(b"\x89PNG")

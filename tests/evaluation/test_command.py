@@ -83,3 +83,10 @@ def test_from_an_otree_export_to_a_report_and_a_fit(command, lab_export, tmp_pat
 def test_datasets_are_listed_without_a_download(command, tmp_path):
     listed = json.loads(command("datasets", "--json", LIMITED_INFO_DATA=str(tmp_path)).stdout)["datasets"]
     assert sum(row["files"].endswith("MB to get") for row in listed) == 13
+
+
+@pytest.mark.parametrize("words", [(), ("benchmark",), ("reproduce", "calvano")], ids=str)
+def test_help_shows_no_type_for_a_flag(command, words):
+    shown = command(*words, "--help").stdout
+    assert "--help" in shown
+    assert "bool" not in shown

@@ -179,3 +179,14 @@ def test_the_command(command, study, tmp_path):
     stored = json.loads((tmp_path / "out/fit.json").read_text(), parse_constant=pytest.fail)
     assert [row["chosen"] for row in stored["types"]] == [False, False, True]
     assert len(pd.read_csv(tmp_path / "out/people.csv")) == len(stored["people"]) == 44
+
+
+def test_in_a_single_match_the_later_rounds_can_be_selected():
+    data = evaluation.simulate_choices(lie.chicken(rounds=6), "inertia", sessions=2)
+    late = data.select(after_round=4)
+    assert (len(late.choices), {*late.choices.query("scored")["round"]}) == (len(data.choices), {5, 6})
+    chosen = evaluation.forecasts(data, "inertia").query("round > 4")["p_chosen"]
+    assert evaluation.score(late, "inertia")["log_loss"].mean() == pytest.approx(-np.log(chosen).mean(), rel=1e-5)
+    assert repr(late).startswith(f"{data.name} (after round 4): ")
+    with pytest.raises(lie.InputError, match="the last starts after round 5"):
+        data.select(after_round=6)

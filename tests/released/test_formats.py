@@ -81,3 +81,17 @@ def test_a_result_in_the_third_format_opens_whole_and_makes_a_report(tmp_path):
     assert (stored["format_version"], list(board.oddities)) == (3, stored["oddities"])
     assert len(board.checks)
     assert tmp_path / "paths.png" in board.save(tmp_path)
+
+
+def test_a_fit_without_learners_opens_with_all_its_tables(tmp_path):
+    file = FIRST.with_name("0.2.0") / "simulated-fit.json"
+    stored, found = json.loads(file.read_text()), evaluation.load_result(file)
+    found.save(tmp_path)
+    for each in (found, evaluation.load_result(tmp_path)):
+        for name in ("estimates", "searches", "shares", "people", "types"):
+            assert len(stored[name])
+            pd.testing.assert_frame_equal(getattr(each, name), pd.DataFrame(stored[name]).fillna(np.nan))
+        assert (each.bic, each.model, each.seed) == (stored["bic"], "mixture of inertia, random", 0)
+        assert each.parameters["inertia.stay"] == pytest.approx(0.9, abs=0.05)
+        with pytest.raises(lie.InputError, match="not its learners"):
+            each.learner.start(lie.chicken().design.seat(0), None)

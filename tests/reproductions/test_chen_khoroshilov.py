@@ -1,5 +1,6 @@
 """The reproduction, against exact p-values, an independent simulation's floors, and simulated subjects."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
@@ -159,3 +160,9 @@ def test_held_out_units_do_not_move_the_estimates(choices):
 def test_bad_input_is_named(choices, attempt, message):
     with pytest.raises(lie.InputError, match=message):
         attempt(choices)
+
+
+def test_the_command_prints_its_tables_as_json(command, tmp_path):
+    done = command("reproduce", "chen-khoroshilov", "--games", "serial", "--groups", 12, "--workers", 1, "--json")
+    written = pd.read_csv(tmp_path / "chen-khoroshilov/floors.csv")["ours"].tolist()
+    assert [row["ours"] for row in json.loads(done.stdout)["floors"]] == pytest.approx(written, abs=1e-6)

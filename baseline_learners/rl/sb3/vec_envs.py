@@ -57,8 +57,8 @@ class SeatVecEnv(GameVecEnv):
     copies
         The number of copies of the game that run side by side.
     opponents
-        A learner, ``Recorded`` people, a fixed action, or ``None`` for random play. A list gives one for each of the
-        other seats.
+        A learner or its name, ``Recorded`` people, a fixed action, or ``None`` for random play. A list gives one for
+        each of the other seats.
     agent
         The name of the agent that your model plays.
     scale_rewards

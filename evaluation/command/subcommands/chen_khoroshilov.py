@@ -1,6 +1,7 @@
 """``limited-info reproduce chen-khoroshilov``."""
 
 import sys
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -23,6 +24,7 @@ def chen_khoroshilov(
     seed: options.Seed = 0,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
+    json: options.Json = False,
 ) -> None:
     """Chen and Khoroshilov (2002), "Learning Under Limited Information": Figures 3-6, Results 1-4 and score floors.
 
@@ -31,6 +33,7 @@ def chen_khoroshilov(
     """
     from evaluation.reproductions import chen_khoroshilov as paper
     from evaluation.results.folder import check_writable
+    from evaluation.results.stored import records
     from limited_info_envs import InputError
 
     if choices is not None and simulated is not None:
@@ -46,5 +49,8 @@ def chen_khoroshilov(
         else:
             found = paper.from_published(settings)
     written = found.save(out)
-    print(found.text)
+    if json:
+        print(dumps({"format_version": 1, **{name: records(table) for name, table in found.tables.items()}}))
+    else:
+        print(found.text)
     print(f"\nWrote {len(written)} files to {out}", file=sys.stderr)

@@ -1,5 +1,6 @@
 """``limited-info fit``."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from typer import Option
@@ -42,18 +43,18 @@ def fit(
 ) -> None:
     """Estimate one learner's parameters on all of the data, with standard errors."""
     from evaluation.command.arguments import one_learner, parse_vary
-    from evaluation.command.fits import FILE_NAMES, show_fit
+    from evaluation.command.fits import show_fit
     from evaluation.command.loading import load_data, show_what_was_read
-    from evaluation.results import folder
+    from evaluation.results import fit_files, folder
     from limited_info_envs.core.checks import parse_call
 
     (name, model), dataset = one_learner(learner), load_data(source)
     if out is not None:
-        folder.check_writable(out, FILE_NAMES)
+        folder.check_writable(out, fit_files.FILE_NAMES)
     asked: dict[str, Any] = {"score": score, "by": by, "intervals": intervals, "bootstrap": bootstrap}
     asked |= {"more_feedback": more_feedback, "vary": parse_vary(vary or ())}
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
     show_what_was_read(dataset, json)
     with long_job(scheduler):
         found = evaluation.fit(dataset, model, seed=seed, **asked, workers=workers, progress=True)
-    show_fit(found, dataset, {"learner": name, "seed": seed}, json, out)
+    show_fit(replace(found, model=name), dataset, json, out)

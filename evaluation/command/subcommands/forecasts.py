@@ -1,6 +1,7 @@
 """``limited-info forecasts``."""
 
 import sys
+from json import dumps
 from pathlib import Path
 from typing import Annotated
 
@@ -26,15 +27,16 @@ def forecasts(
     seed: options.Seed = 0,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
+    json: Annotated[bool, Option("--json", help="Also print both tables as one JSON object.")] = False,
 ) -> None:
     """Write a fitted learner's forecast of every decision, and checks of its own play against people's."""
     from evaluation.command.arguments import one_learner
     from evaluation.command.loading import load_data, show_what_was_read
-    from evaluation.results import figures, files, folder
+    from evaluation.results import figures, files, folder, stored
 
     (name, model), dataset = one_learner(learner), load_data(source)
     folder.check_writable(out, _FILES)
-    show_what_was_read(dataset, False)
+    show_what_was_read(dataset, json)
     with long_job(scheduler):
         fitted = evaluation.fit(
             dataset, model, "log_loss", seed, intervals=False, more_feedback=more_feedback, workers=workers
@@ -46,4 +48,7 @@ def forecasts(
     figure = figures.gathered(figures.check_panels(checks, checks, None))
     contents = files.as_csv(table), files.as_csv(checks), *(figures.rendered(figure, kind) for kind in ("png", "pdf"))
     folder.write_files(out, dict(zip(_FILES, contents, strict=True)))
+    if json:
+        facts = {"format_version": 1, "data": dataset.name, "learner": name, "seed": seed}
+        print(dumps({**facts, "forecasts": stored.records(table), "checks": stored.records(checks)}))
     print(f"Wrote {', '.join(_FILES)} to {out}", file=sys.stderr)

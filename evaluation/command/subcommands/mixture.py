@@ -1,5 +1,6 @@
 """``limited-info mixture``."""
 
+from dataclasses import replace
 from typing import Annotated, Any
 
 from typer import Option
@@ -28,18 +29,19 @@ def mixture(
 ) -> None:
     """Estimate the shares of types of people. The default types are Dal Bó and Fréchette's strategies."""
     from evaluation.command.arguments import outer_items
-    from evaluation.command.fits import FILE_NAMES, show_fit
+    from evaluation.command.fits import show_fit
     from evaluation.command.loading import load_data, show_what_was_read
-    from evaluation.results import folder
+    from evaluation.results import fit_files, folder
 
     dataset, listed = load_data(source), outer_items(types)
     if out is not None:
-        folder.check_writable(out, FILE_NAMES)
+        folder.check_writable(out, fit_files.FILE_NAMES)
     show_what_was_read(dataset, json)
     shared: dict[str, Any] = {"seed": seed, "more_feedback": more_feedback, "workers": workers}
     with long_job(scheduler):
         found = evaluation.fit_mixture(
             dataset, listed, intervals=intervals, bootstrap=bootstrap, progress=True, **shared
         )
-        counts = evaluation.choose_types(dataset, listed, **shared) if choose else None
-    show_fit(found, dataset, {"learner": f"mixture of {', '.join(listed)}", "seed": seed}, json, out, counts)
+        if choose:
+            found = replace(found, types=evaluation.choose_types(dataset, listed, **shared))
+    show_fit(replace(found, model=f"mixture of {', '.join(listed)}"), dataset, json, out)

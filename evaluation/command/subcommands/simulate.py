@@ -27,7 +27,7 @@ def simulate(
     seed: options.Seed = 0,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
-    json: Annotated[bool, Option("--json", help="Print one JSON object instead of a table.")] = False,
+    json: options.Json = False,
 ) -> None:
     """Let learners play a game many times, and show what they choose and earn."""
     from json import dumps

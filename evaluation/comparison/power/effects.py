@@ -9,8 +9,7 @@ import pandas as pd
 from baseline_learners import Learner, Varying
 from evaluation.comparison.recovery import seeds_of
 from evaluation.data.dataset import Dataset
-from evaluation.fitting.effects import effect_table
-from evaluation.fitting.estimator import estimates_at
+from evaluation.fitting.effects import EffectSearch, effect_table
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.refits import with_refits
 from evaluation.fitting.search import landmarks, search, search_near
@@ -60,9 +59,8 @@ class Treatments:
 
     def _tests(self, data: Dataset, starts: Doubles | None, seed: int) -> pd.DataFrame:
         objective = self.objective(data, seed)
-        (found,) = estimates_at(
-            objective, search(objective, seed) if starts is None else search_near(objective, starts), True
-        )
-        (found,) = with_refits([(objective, found)], True, 0, seed, 1, "")
         assert isinstance(objective.learner, Varying)
+        optimum = search(objective, seed) if starts is None else search_near(objective, starts)
+        (found,) = EffectSearch(objective.learner).estimates_at(objective, optimum, True)
+        (found,) = with_refits([(objective, found)], True, 0, seed, 1, "")
         return effect_table(objective.learner, found, len(data.units))

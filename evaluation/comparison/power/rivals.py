@@ -8,7 +8,7 @@ import numpy as np
 from baseline_learners import Learner
 from evaluation.comparison.splits import DEFAULT_FOLDS
 from evaluation.data.dataset import Dataset
-from evaluation.fitting.estimator import estimate, is_searched
+from evaluation.fitting.estimators import estimate, estimator_for
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.search import landmarks, search, search_near
 from evaluation.results.statistics import SIGNIFICANCE, pair_tests
@@ -32,7 +32,7 @@ class Contest:
     def pilot(self, model: Learner, sessions: int, seed: int) -> Doubles | None:
         """Where to start the searches, from a full search on subjects that are used for nothing else."""
         score, learner = self._scored(simulate_choices(self.design, self.truth, sessions, seed), model, {})
-        return landmarks(Objective.of(score, learner, seed), seed) if is_searched(learner) else None
+        return landmarks(Objective.of(score, learner, seed), seed) if estimator_for(learner).is_search else None
 
     def wins(self, sessions: int, experiments: int, starts: Sequence[Doubles | None], seed: int) -> Mask:
         """(experiment, rival): whether the first model is significantly better, after Holm's correction."""
@@ -66,7 +66,7 @@ def cross_validated(
     fold = place % DEFAULT_FOLDS
     in_sample = _fitted_and_scored(score, score, learner, experiment, starts, seed)
     held_out = in_sample.copy()
-    for each in np.unique(fold) if score.ranges(learner, score.scale) or not is_searched(learner) else ():
+    for each in np.unique(fold) if score.ranges(learner, score.scale) or not estimator_for(learner).is_search else ():
         calibration, validation = (score.of_units(score.units[own]) for own in (fold != each, fold == each))
         held_out[fold == each] = _fitted_and_scored(calibration, validation, learner, experiment, starts, seed)
     return held_out.reshape(experiments, -1), (held_out - in_sample).reshape(experiments, -1).mean(axis=1)
@@ -79,7 +79,7 @@ def _fitted_and_scored(
     histories = [replace(each, part=experiment[each.unit]) for each in calibration.histories]
     parted = replace(calibration, histories=histories, parts=[calibration.parts[0]] * (experiment[-1] + 1))
     objective, owners = Objective.of(parted, learner, seed), experiment[validation.units]
-    if not is_searched(learner):
+    if not estimator_for(learner).is_search:
         return np.concatenate(
             [
                 validation.of_units(validation.units[owners == own]).evaluate(

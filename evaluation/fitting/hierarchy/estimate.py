@@ -3,12 +3,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from baseline_learners import Hierarchy, Learner
 from baseline_learners.populations.hierarchy import spread_of
 from baseline_learners.populations.population import moved, width
-from evaluation.fitting.estimates import Estimated, settled
+from evaluation.data.dataset import Dataset
+from evaluation.fitting.estimates import Estimate, Estimated, settled
+from evaluation.fitting.estimator import PopulationEstimator, people_in_order
 from evaluation.fitting.hierarchy.chains import Chains
 from evaluation.fitting.hierarchy.posterior import TAILS, Posterior
 from evaluation.fitting.hierarchy.quadrature import by_quadrature
@@ -27,7 +30,22 @@ _UNINFORMED = 0.27
 _BEYOND = 0.5
 
 
-def estimate_hierarchy(given: Objective, hierarchy: Hierarchy, seed: int, intervals: bool) -> Estimated:
+class HierarchyEstimator(PopulationEstimator[Hierarchy]):
+    def estimate_population(self, objective: Objective, seed: int, intervals: bool) -> Estimated:
+        return _estimate(objective, self.model, seed, intervals)
+
+    def tables(self, data: Dataset, found: Estimated, rows: list[Estimate]) -> dict[str, pd.DataFrame]:
+        tables = super().tables(data, found, rows)
+        if "people" in found:  # Otherwise it was given every value.
+            who, order = people_in_order(data, found)
+            names = found["people"]["parameter"]
+            columns = {key: found["people"][key].T[order].ravel() for key in ("value", "low", "high")}
+            repeated = who.loc[who.index.repeat(len(names))].reset_index(drop=True)
+            tables["people"] = repeated.assign(parameter=np.tile(names, len(who)), **columns)
+        return tables
+
+
+def _estimate(given: Objective, hierarchy: Hierarchy, seed: int, intervals: bool) -> Estimated:
     names = [name for _, name in given.ranges]
     held = [name for each in hierarchy.varying for name in (each, spread_of(each)) if name in hierarchy.given]
     if not names and held:
@@ -124,7 +142,7 @@ def _summary(objective: Objective, posterior: Posterior, units: Indices, interva
         starts=0,
         reached=0,
         smooth=True,
-        notes=[unsettled] * (posterior.error > _UNSETTLED),
+        notes=[unsettled] if posterior.error > _UNSETTLED else [],
     )
 
 

@@ -1,13 +1,17 @@
 """Estimating a mixture: the types' parameters, their shares, and who is which."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from baseline_learners import Mixture, Range
 from baseline_learners.populations.mixture import share_of
+from evaluation.data.dataset import Dataset
 from evaluation.fitting.descent import Ends, descend
-from evaluation.fitting.estimates import Estimated, settled
+from evaluation.fitting.estimates import Estimate, Estimated, settled
+from evaluation.fitting.estimator import PopulationEstimator, people_in_order
 from evaluation.fitting.identification import FLAT, REACH, identification
 from evaluation.fitting.jackknife import samples_of, widened
 from evaluation.fitting.mixture.objective import MixtureObjective, Variants
@@ -24,7 +28,35 @@ _HALVINGS, _TOLERANCE = 9, 0.01
 _ONE = np.zeros(1, int)
 
 
-def estimate_mixture(given: Objective, mixture: Mixture, seed: int, intervals: bool) -> Estimated:
+class MixtureEstimator(PopulationEstimator[Mixture]):
+    def estimate_population(self, objective: Objective, seed: int, intervals: bool) -> Estimated:
+        return _estimate(objective, self.model, seed, intervals)
+
+    def tables(self, data: Dataset, found: Estimated, rows: list[Estimate]) -> dict[str, pd.DataFrame]:
+        if "people" not in found:  # It was given every value.
+            return super().tables(data, found, rows)
+        who, order = people_in_order(data, found)
+        posterior = pd.DataFrame(found["people"]["posterior"][order], columns=list(self.model.types))
+        by_name = {row.parameter: row for row in rows}
+        shares = [(label, *by_name[share_of(label)][2:6]) for label in self.model.types]
+        return super().tables(data, found, list(_with_gamma(data, rows))) | {
+            "people": pd.concat([who, posterior], axis=1),
+            "shares": pd.DataFrame(shares, columns=["type", "share", "standard_error", "low", "high"]),
+        }
+
+
+def _with_gamma(data: Dataset, rows: Sequence[Estimate]) -> Iterator[Estimate]:
+    """Between two actions, the machines' error is also given as the gamma of P(follow) = 1 / (1 + exp(-1 / gamma))."""
+    for row in rows:
+        yield row
+        if row.parameter == "error" and all(seat.actions == 2 for seat in data.all_seats()):
+            with np.errstate(divide="ignore"):
+                value, low, high = 1 / np.log(2 / np.array([row.value, row.low, row.high]) - 1)
+            error = row.standard_error * value**2 * 2 / (row.value * (2 - row.value))
+            yield row._replace(parameter="gamma", value=value, standard_error=error, low=low, high=high)
+
+
+def _estimate(given: Objective, mixture: Mixture, seed: int, intervals: bool) -> Estimated:
     objective = MixtureObjective(given.score, mixture, given.ranges, given.seed)
     keys, roster = [share_of(label) for label in mixture.types], objective.people[1]
     if mixture.given.issuperset(keys) and not objective.ranges:
