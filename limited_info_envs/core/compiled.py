@@ -29,10 +29,6 @@ TINY = 1e-30
 _CACHE_LINE = 64
 _OPTIONS: dict[str, Any] = {"nogil": True, "error_model": "numpy", "fastmath": {"contract"}}
 
-# Once it has freed a block this large, glibc reuses smaller ones. Otherwise it hands each chunk's arrays back to the
-# system, and fetching their pages again can take a third of the time. This block is never touched.
-np.empty(30 * 2**20, np.uint8)
-
 
 class Call(NamedTuple):
     kernel: Any
