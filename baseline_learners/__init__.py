@@ -4,6 +4,7 @@ from baseline_learners.core.calibration import Batch, Calibration
 from baseline_learners.core.choice.best_reply import BestReplyLearner
 from baseline_learners.core.choice.logit import LogitLearner
 from baseline_learners.core.choice.mixed import MixedLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import make_learner
 from baseline_learners.core.parameters import (
@@ -79,6 +80,7 @@ __all__ = [
     "Generalist",
     "Hierarchy",
     "HillClimbing",
+    "Hints",
     "IndividualDifferences",
     "Inertia",
     "JointQLearning",

@@ -33,7 +33,7 @@ def rows() -> Iterator[Row]:
         yield Row(case, ours, "QuantEcon", quantecon_speed(env.game), 300)
     for name in LEARNERS:
         learner = make_learner(name)
-        if learner.trains or name == "recurrent-network":  # Training would take minutes a row.
+        if "steps" in learner.declared or name == "recurrent-network":  # Training would take minutes a row.
             continue
         for actions, (make, runs) in GAMES.items():
             env = make(feedback=learner.needs)

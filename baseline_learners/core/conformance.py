@@ -33,7 +33,7 @@ _passed: "WeakKeyDictionary[type, set[object]]" = WeakKeyDictionary()
 
 def check_once(learner: Any, seat: Seat) -> None:
     """Once for each class, seat and choice of options. The library's own learners are checked in its tests."""
-    if not learner.expensive and not is_ours(type(learner)):
+    if not is_ours(type(learner)) and learner.hints.check and not getattr(learner, "is_on_trial", False):
         case = seat, repr([getattr(learner, name) for name, each in learner.declared.items() if each.options])
         if case not in _passed.setdefault(type(learner), set()):
             check_lanes(learner, seat)
@@ -55,17 +55,17 @@ def check_lanes(learner: Any, seat: Seat) -> None:
             # After a skip or a restart, an array that is only scratch space may rightly differ.
             differing = _differences(together, run(rounds, some, event), some, in_state=together is first)
             require(not differing, f"{owner}: {fault.format(listed(differing))}")
-    if learner.blind:
+    if learner.hints.blind:
         relabelled = [((action + 1) % seat.actions, payoff[::-1], *rest) for action, payoff, *rest in rounds]
         same = _alike(np.roll(first.forecasts, 1, axis=1), run(relabelled, lanes).forecasts)
-        require(same, f"{owner}.blind is true, but payoffs or the names of actions matter to it; remove that line")
-    if learner.skips_forgone:
+        require(same, f"{owner} claims to be blind, but payoffs or the names of actions matter to it; remove that hint")
+    if learner.hints.skips_forgone:
         same = _alike(first.forecasts, run(rounds, lanes, "no forgone").forecasts)
-        require(same, f"{owner}.skips_forgone is true, but forgone payoffs matter to it; remove that line")
-    if learner.in_kernels:
+        require(same, f"{owner} claims skips_forgone, but forgone payoffs matter to it; remove that hint")
+    if learner.hints.in_kernels:
         plain, looped = (play_looped(learner.take(0 * lanes), seat, rounds, lanes, each) for each in (False, True))
-        fault = "but it does work outside kernels, which would be skipped; remove that line"
-        require(np.array_equal(plain, looped, equal_nan=True), f"{owner}.in_kernels is true, {fault}")
+        fault = "but it does work outside kernels, which would be skipped; remove that hint"
+        require(np.array_equal(plain, looped, equal_nan=True), f"{owner} claims in_kernels, {fault}")
 
 
 def check_draws(learner: Any, seat: Seat) -> None:

@@ -19,7 +19,7 @@ def describe(name: str) -> dict[str, Any]:
         "learner": name,
         "class": type(learner).__name__,
         "feedback": learner.needs,
-        "source": learner.source,
+        "source": learner.hints.source,
         "rule": re.split(r"\n\n\w+\n-{4,}\n", inspect.cleandoc(type(learner).__doc__ or ""))[0],
         "parameters": [
             {

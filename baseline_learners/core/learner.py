@@ -1,23 +1,26 @@
 """What every learning rule has in common."""
 
 import copy
+import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from baseline_learners.core.calibration import Calibration
 from baseline_learners.core.conformance import check_once
+from baseline_learners.core.hints import Hints, refuse_loose_hints, without_claims
 from baseline_learners.core.parameters import FIT, ByAction
 from baseline_learners.core.sampling import in_single_precision, sample
 from baseline_learners.core.settings import Settings
 from baseline_learners.core.state import no_distribution, only_in
-from limited_info_envs.core.checks import InputError, one_of
+from limited_info_envs.core.checks import InputError, one_of, require
 from limited_info_envs.core.compiled import Floats, Ints, Mask, lane_array
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat, level_used, provides
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.games.design import Design
 
 MAX_TABLE_CELLS = 2**18
+_NO_HINTS = Hints()
 
 
 def too_many_cells(cells: int) -> str | None:
@@ -64,39 +67,10 @@ class Learner(Settings, ABC):
     [1. 0.]
     """
 
-    source: ClassVar[str] = ""
-    """Where the rule comes from, such as the authors and year of a paper."""
     needs: ClassVar[FeedbackLevel] = "own"
     """The feedback that `update` reads: ``"own"``, ``"forgone"`` or ``"full"``."""
     reads: ClassVar[FeedbackLevel] = "own"
     """Richer feedback than it `needs`, which `update` uses where people had it and does without elsewhere."""
-    blind: ClassVar[bool] = False
-    """Whether the rule ignores payoffs and treats all actions alike. Its simulated shares are then known: uniform.
-
-    A subclass does not inherit this.
-    """
-    in_kernels: ClassVar[bool] = False
-    """Whether `choose`, `probabilities` and `update` only call the library's kernels, on arrays that stay in place.
-
-    Many rounds then run without Python in between. A subclass does not inherit this.
-    """
-    skips_forgone: ClassVar[bool] = False
-    """Whether a rule that gets full feedback does without its forgone payoffs. A subclass does not inherit this."""
-    adapts: ClassVar[bool] = True
-    """False for a fixed strategy, which neither seeks higher payoffs nor treats its actions alike."""
-    trains: ClassVar[bool] = False
-    """Whether `prepared_for` trains a network, which takes seconds to minutes."""
-    expensive: ClassVar[bool] = False
-    """Whether a forecast takes so long that it should be made only once for each decision.
-
-    The learner then gets only step scores by default, and is checked only on request, by ``check_learner``.
-    """
-    one_estimate: ClassVar[bool] = False
-    """Whether fitting gives the same estimate for every score, so that a benchmark need work it out only once."""
-    most_lanes: ClassVar[int] = 2**31
-    """How many lanes a simulation should play at once, for a learner whose state would otherwise outgrow the cache."""
-    notes: tuple[str, ...] = ()
-    """What a leaderboard should say about this learner, such as how it was trained."""
 
     # Set by `start`.
     seat: Seat
@@ -110,9 +84,11 @@ class Learner(Settings, ABC):
         super().__init_subclass__()
         one_of(f"{cls.__name__}.needs", cls.needs, FEEDBACK_LEVELS)
         one_of(f"{cls.__name__}.reads", cls.reads, FEEDBACK_LEVELS)
-        # These are shortcuts that hold for one rule, and a subclass may have changed the rule.
-        for shortcut in ("blind", "in_kernels", "skips_forgone"):
-            setattr(cls, shortcut, vars(cls).get(shortcut, False))
+        refuse_loose_hints(cls, list(cls.declared))
+        hints = inspect.getattr_static(cls, "hints")
+        require(isinstance(hints, Hints | property), f"{cls.__name__}.hints must be a Hints; got {hints!r:.80}")
+        if isinstance(hints, Hints) and "hints" not in vars(cls):
+            cls.hints = without_claims(hints)  # type: ignore[method-assign, assignment]
         if "choose" not in next(vars(base) for base in cls.__mro__ if {"choose", "probabilities"} & {*vars(base)}):
             cls.choose = Learner.choose  # type: ignore[method-assign]
 
@@ -173,9 +149,9 @@ class Learner(Settings, ABC):
         return calibration.search(self)
 
     @property
-    def guide(self) -> "Learner | None":
-        """A much cheaper learner with most of the same parameters. Naming one makes a search quick but less sure."""
-        return None
+    def hints(self) -> Hints:
+        """What the harness should know about this learner. A subclass may simply assign its own `Hints`."""
+        return _NO_HINTS
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> "Learner":
         """The learner that will play ``design``.

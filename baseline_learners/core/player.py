@@ -82,7 +82,7 @@ class Player:
             A learner that needs more feedback also reads ``"forgone"`` and ``"others"``.
         """
         self._can_act = info.get("can_act", True)
-        if not self._can_act or (math.isnan(reward) and not self.learner.blind):
+        if not self._can_act or (math.isnan(reward) and not self.learner.hints.blind):
             return
         action = whole_number("the action", info.get("action", self._action[0]), 0, self.learner.seat.actions - 1)
         payoff = 0.0 if math.isnan(reward) else real_number("the reward", reward, -MAX_PAYOFF, MAX_PAYOFF)

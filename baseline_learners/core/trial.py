@@ -49,7 +49,7 @@ def history(seat: Seat, count: int) -> Iterator[tuple[Any, ...]]:
 
 
 def begin(learner: Any, seat: Seat, streams: Streams) -> Any:
-    learner.expensive = True  # On this copy alone, so that starting it does not check it again.
+    learner.is_on_trial = True  # On this copy alone, so that starting it does not check it again.
     with explaining(learner):
         started = learner.start(seat, streams)
     for name in vars(started).keys() - vars(learner).keys():
@@ -112,7 +112,7 @@ def play_looped(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: 
         lambda: started.choose(actions),
         lambda: started.update(Feedback(*current)),
     )
-    forecast, choose, update = (Loop(step, repeats and started.in_kernels, expected=np.inf) for step in steps)
+    forecast, choose, update = (Loop(step, repeats and started.hints.in_kernels, expected=np.inf) for step in steps)
     with explaining(started):
         for record in rounds:
             for array, values in zip(current, record, strict=True):

@@ -60,8 +60,6 @@ class CountTable(Learner):
     True
     """
 
-    adapts = False
-
     depth: int = count_parameter(1, 1, _DEEPEST)
     own_depth: int = count_parameter(1, 0, _DEEPEST)
     smoothing: Value = parameter(8, 1e-6, 1e6, search=False)

@@ -7,6 +7,7 @@ import numpy as np
 
 from baseline_learners.core.calibration import Batch, Calibration
 from baseline_learners.core.choice.logit import logit_probabilities
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import array_parameter, count_parameter
 from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
@@ -48,7 +49,8 @@ class RecurrentNetwork(Learner):
     True
     """
 
-    adapts, reads, one_estimate = False, "full", True
+    reads = "full"
+    hints = Hints(one_estimate=True)
 
     units: int = count_parameter(16, 1, 256)
     networks: int = count_parameter(5, 1, 100)

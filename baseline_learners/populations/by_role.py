@@ -41,8 +41,6 @@ class ByRole(Composite):
     [0.5, 1.0, 0.5, 0.5]
     """
 
-    adapts = False
-
     _roles: Indices | None = None
     """By lane, in a replay of people who have several roles."""
 
@@ -115,7 +113,7 @@ class ByRole(Composite):
         """Let each role's learner deal with its own missing payoffs."""
         for lanes, side in self._sides:
             own = _in_lanes(feedback, lanes)
-            if side.blind or seen[lanes].all():
+            if side.hints.blind or seen[lanes].all():
                 side.update(own)
             else:
                 side.update_where_seen(own, seen[lanes])

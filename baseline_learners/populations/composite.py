@@ -4,6 +4,7 @@ import copy
 from collections.abc import Mapping
 from typing import Self
 
+from baseline_learners.core.hints import Hints, combined
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Parameter, Range, Scale
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS
@@ -48,6 +49,11 @@ class Composite(Learner):
         """Each by its label, without this model's values."""
         return self._members
 
+    @property
+    def hints(self) -> Hints:
+        """Those of its members, combined."""
+        return combined([each.hints for each in self._members.values()])
+
     def search_ranges(self, scale: Scale) -> dict[str, Range]:
         """Where fitting looks for the members' parameters."""
         spans = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}
@@ -69,15 +75,7 @@ class Composite(Learner):
         return changed
 
     def _adopt(self, members: dict[str, Learner]) -> None:
-        self._members, all_types = members, list(members.values())
-        levels = {
-            fact: max((getattr(each, fact) for each in all_types), key=FEEDBACK_LEVELS.index)
-            for fact in ("needs", "reads")
-        }
-        vars(self).update(
-            levels,
-            expensive=any(each.expensive for each in all_types),
-            most_lanes=min(each.most_lanes for each in all_types),
-            notes=tuple(note for each in all_types for note in each.notes),
-            source="; ".join(dict.fromkeys(each.source for each in all_types if each.source)),
-        )
+        self._members = members
+        needs = max((each.needs for each in members.values()), key=FEEDBACK_LEVELS.index)
+        reads = max((each.reads for each in members.values()), key=FEEDBACK_LEVELS.index)
+        vars(self).update(needs=needs, reads=reads)

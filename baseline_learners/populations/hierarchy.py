@@ -1,7 +1,9 @@
 """People whose every parameter has a mean and a spread of its own."""
 
+from dataclasses import replace
 from typing import Any
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Parameter, Range, Scale, option
 from baseline_learners.populations.people import TYPE_COUNTS, People
@@ -32,8 +34,6 @@ class Hierarchy(People):
     Hierarchy(stay=0.7, types=64, stay_spread=0.1)
     """
 
-    one_estimate = True
-
     types: int = option(64, *(count for count in TYPE_COUNTS if count != 64))
 
     def __init__(self, learner: LearnerLike = "reinforcement", **given: Any) -> None:
@@ -42,6 +42,11 @@ class Hierarchy(People):
         self.varying = tuple(name for name in searched if name not in inner.given)
         self.wrap(inner, "hierarchical", {spread_of(name): Parameter(0.0, 0, MAX_PAYOFF) for name in self.varying})
         self._set(given)
+
+    @property
+    def hints(self) -> Hints:
+        """One estimate, from the likelihood, serves every score."""
+        return replace(super().hints, one_estimate=True)
 
     def search_ranges(self, scale: Scale) -> dict[str, Range]:
         """The ranges of the medians that were not given."""

@@ -1,10 +1,12 @@
 """People who follow different rules."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Parameter, error_parameter
@@ -54,14 +56,17 @@ class Mixture(Composite):
     [0.1 0.9]
     """
 
-    adapts, one_estimate = False, True
-
     def __init__(self, types: Types = (), **given: Any) -> None:
         members = _labelled(types)
         self.compose(members, {label: {share_of(label): Parameter(1 / len(members), 0, 1)} for label in members})
         if "error" in self.declared:
             self.declared["error"], vars(self)["error"] = error_parameter(0.1), 0.1
         self._set(given)
+
+    @property
+    def hints(self) -> Hints:
+        """One estimate, from the likelihood, serves every score."""
+        return replace(super().hints, one_estimate=True)
 
     @staticmethod
     def key(label: str, member: Learner, name: str) -> str:

@@ -2,16 +2,16 @@
 
 import copy
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Self
 
 import numpy as np
 
+from baseline_learners.core.hints import Hints, combined
 from baseline_learners.core.learner import Learner, has_own_fit
 from baseline_learners.core.parameters import Parameter
 from limited_info_envs.core.checks import InputError, listed
 from limited_info_envs.games.design import Design
-
-_INHERITED = ("source", "needs", "reads", "blind", "adapts", "expensive", "most_lanes", "notes")
 
 
 class Wrapper(Learner):
@@ -37,6 +37,12 @@ class Wrapper(Learner):
         centre.given = self.given.intersection(centre.declared)
         return centre
 
+    @property
+    def hints(self) -> Hints:
+        """Those of the wrapped learner that also hold for the whole."""
+        inner = self.learner.hints
+        return replace(combined([inner]), blind=inner.blind)
+
     def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
         """With the wrapped learner prepared for the game."""
         centre = self.centre
@@ -53,15 +59,15 @@ class Wrapper(Learner):
         return changed
 
     def _adopt(self, inner: Learner) -> None:
-        facts = {fact: getattr(inner, fact) for fact in _INHERITED}
-        vars(self).update(facts | inner.parameters, learner=inner, given=self.given | inner.given)
+        vars(self).update(inner.parameters, needs=inner.needs, reads=inner.reads)
+        self.learner, self.given = inner, self.given | inner.given
 
 
 def require_fitted(learner: Learner, name: str) -> None:
     """A learner that estimates itself cannot do so inside another model."""
     if type(learner).for_people is not Learner.for_people:
         raise InputError(f"{name} depends on who plays, so it cannot be a part of another model")
-    estimates_itself = has_own_fit(learner) or learner.one_estimate
+    estimates_itself = has_own_fit(learner) or learner.hints.one_estimate
     if not estimates_itself or learner.parameters.get("adapt") is False:
         return
     estimated = [key for key, each in learner.declared.items() if each.by_lane or isinstance(each.default, np.ndarray)]

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.choice.logit import logit_probabilities
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.populations.posterior import add_weighted, reweigh
@@ -119,6 +120,11 @@ class Agent(NetworkLearner):
 
     networks: tuple[Network, ...] = ()
 
+    @property
+    def hints(self) -> Hints:
+        """Its note says that it does not learn."""
+        return Hints(notes=[f"{self.name}: trained beforehand, then frozen."])
+
     @classmethod
     def of(cls, networks: Sequence[Network]) -> "Agent":
         """An agent that is any one of these networks. They must be of one kind and come from one seat."""
@@ -129,7 +135,7 @@ class Agent(NetworkLearner):
         if len(kinds) != 1:
             raise InputError(f"an agent takes one or more models of one kind, from one seat; got {len(kinds)} kinds")
         agent = cls()
-        agent.networks, agent.notes = tuple(networks), (f"{cls.name}: trained beforehand, then frozen.",)
+        agent.networks = tuple(networks)
         agent.temperature = 1.0 if networks[0].exploration is None else 0.0
         vars(agent)["needs"] = networks[0].layout.feedback
         return agent

@@ -4,9 +4,10 @@ import hashlib
 from dataclasses import asdict
 from typing import Any, Self
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import option
 from baseline_learners.core.state import only_in
-from baseline_learners.networks.generalist.learner import Generalist
+from baseline_learners.networks.generalist.learner import MOST_LANES, Generalist
 from baseline_learners.networks.generalist.shipped import STUDIES, leaving_out, shipped_weights
 from baseline_learners.rl import recipes
 from baseline_learners.rl.frozen import Frozen
@@ -57,16 +58,18 @@ class AnchoredPPO(Frozen):
     (10, 2, 2)
     """
 
-    name, recipe, most_lanes = "anchored-rl", recipes.RECURRENT_PPO, Generalist.most_lanes
+    name, recipe = "anchored-rl", recipes.RECURRENT_PPO
 
     anchoring: float = option(0.3, 0.01, 0.03, 0.1, 1, 3)
     left_out: str | None = option(None, *STUDIES)
 
     @property
-    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+    def hints(self) -> Hints:
+        """Its note says what it was trained on."""
         training = recipes.budget(self.steps, self.seed, self.seeds)
         anchor = f"a generalist that never saw {self.left_out}" if self.left_out else "the generalist"
-        return (f"{self.name}: trained on the game against varied partners, near {anchor}, then frozen ({training}).",)
+        note = f"{self.name}: trained on the game against varied partners, near {anchor}, then frozen ({training})."
+        return Hints(notes=[note], most_lanes=MOST_LANES)
 
     def unaware_of(self, data_set: str) -> Self:
         """A copy whose generalist never saw this public data set."""

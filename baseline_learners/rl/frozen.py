@@ -7,6 +7,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any, ClassVar, Self
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Value, count_parameter
 from baseline_learners.rl import recipes
 from baseline_learners.rl.agent import NetworkLearner, temperature_parameter
@@ -25,7 +26,6 @@ class Frozen(NetworkLearner):
     A learner is told its `Seat` and not its position, so equal seats share a network and different ones have their own.
     """
 
-    trains = True
     recipe: ClassVar[recipes.Recipe]
 
     steps: int = recipes.steps_parameter(100_000)
@@ -37,9 +37,10 @@ class Frozen(NetworkLearner):
     _by_seat: Mapping[Seat, Sequence[Network]] = {}
 
     @property
-    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+    def hints(self) -> Hints:
         training = f"self-play; {recipes.budget(self.steps, self.seed, self.seeds)}"
-        return (f"{self.name}: trained on the game, then frozen ({training}).",)
+        note = f"{self.name}: trained on the game, then frozen ({training})."
+        return Hints(notes=[note])
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
         if self._trained_for == (design, *self._training):
@@ -128,7 +129,7 @@ class FrozenPPO(Frozen):
     >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
     >>> result.frequencies.shape  # (round, role, action)
     (10, 2, 2)
-    >>> print(agent.notes[0])
+    >>> print(agent.hints.notes[0])
     ppo: trained on the game, then frozen (self-play; 256 steps, seed 0).
     """
 
@@ -166,7 +167,7 @@ class FrozenA2C(Frozen):
     >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
     >>> result.frequencies.shape  # (round, role, action)
     (10, 2, 2)
-    >>> print(agent.notes[0])
+    >>> print(agent.hints.notes[0])
     a2c: trained on the game, then frozen (self-play; 256 steps, seed 0).
     """
 
@@ -206,7 +207,7 @@ class FrozenDQN(Frozen):
     >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
     >>> result.frequencies.shape  # (round, role, action)
     (10, 2, 2)
-    >>> print(agent.notes[0])
+    >>> print(agent.hints.notes[0])
     dqn: trained on the game, then frozen (self-play; 256 steps, seed 0).
     """
 
@@ -246,7 +247,7 @@ class FrozenRecurrentPPO(Frozen):
     >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
     >>> result.frequencies.shape  # (round, role, action)
     (10, 2, 2)
-    >>> print(agent.notes[0])
+    >>> print(agent.hints.notes[0])
     recurrent-ppo: trained on the game, then frozen (self-play; 256 steps, seed 0).
     """
 

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.rl.outside import checked_rows
 from limited_info_envs import Design, Feedback, InputError, Seat
@@ -76,7 +77,7 @@ class LanguageLearner(Learner):
     """It keeps each lane's history in words."""
 
     reads = "full"
-    expensive = True
+    hints = Hints(expensive=True)
 
     wordings: Mapping[Seat, Wording] = {}
 

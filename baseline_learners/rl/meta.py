@@ -6,6 +6,7 @@ from dataclasses import asdict
 from functools import partial
 from typing import Self
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.rl import recipes
 from baseline_learners.rl.agent import NetworkLearner
 from baseline_learners.rl.extra import require_extra
@@ -50,11 +51,11 @@ class MetaTrained(NetworkLearner):
     >>> result = evaluation.simulate(lie.chicken(rounds=10), agent, runs=10, workers=1)
     >>> result.frequencies.shape  # (round, role, action)
     (10, 2, 2)
-    >>> print(agent.notes[0])
+    >>> print(agent.hints.notes[0])
     meta-rl: meta-trained on random games, and new to this one (RecurrentPPO; 256 steps, seed 0).
     """
 
-    name, trains = "meta-rl", True
+    name = "meta-rl"
 
     steps: int = recipes.steps_parameter(750_000)
     seed: int = recipes.seed_parameter()
@@ -69,9 +70,11 @@ class MetaTrained(NetworkLearner):
         self._known: dict[tuple[Family, int, int], Network] = {}
 
     @property
-    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+    def hints(self) -> Hints:
+        """Its note says what it was trained on."""
         training = recipes.budget(self.steps, self.seed, self.seeds)
-        return (f"{self.name}: meta-trained on random games, and new to this one (RecurrentPPO; {training}).",)
+        note = f"{self.name}: meta-trained on random games, and new to this one (RecurrentPPO; {training})."
+        return Hints(notes=[note])
 
     def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
         """A copy that holds networks for the seats of ``design``. Without one, training waits until a seat is known."""

@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.rl.asking import Guard, Model
 from baseline_learners.rl.views import first_view, next_round, next_view, seat_objection, waiting_views
@@ -75,7 +76,7 @@ def from_policy(
     is_module = torch is not None and isinstance(policy, torch.nn.Module)
     model = Model(copy.deepcopy(policy).eval() if is_module else policy, is_module, state, logits, str(name))  # type: ignore[attr-defined]
     learner = PolicyLearner(model)
-    vars(learner).update(name=str(name), expensive=bool(expensive), reads="full" if env is None else "own")
+    vars(learner).update(name=str(name), hints=Hints(expensive=bool(expensive)), reads="full" if env is None else "own")
     if env is None:
         return learner
     fixed = learner.prepared_for(design := design_of(env))
@@ -101,6 +102,7 @@ class PolicyLearner(Learner):
     layout: Layout | None = None
     actions: tuple[int, ...] = ()
     """How many the seats of its game have."""
+    hints = Hints()
     is_fixed = False
     foreign: Mapping[int, Seat] = {}
     _forecast: Floats
@@ -138,7 +140,7 @@ class PolicyLearner(Learner):
     def reset(self) -> None:
         if self.layout is None:
             raise InputError(f"{self.name} has not met its game; start what prepared_for(design) returns")
-        self._guard = Guard(self.model, self.seat, self.expensive)
+        self._guard = Guard(self.model, self.seat, self.hints.expensive)
         self._view, self._round = first_view(self.layout, self.lanes), np.zeros(self.lanes, np.int32)
         self._think(self.model.blank_memory(self.lanes))
 

@@ -10,6 +10,7 @@ from typing import ClassVar
 
 import numpy as np
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import Range, Value, count_parameter, parameter
 from baseline_learners.rl.agent import softmax, temperature_parameter
@@ -37,10 +38,9 @@ class FromScratch(Learner):
     gamma: Value = parameter(0.5, 0, 1, search=Range(0, 0.99))
 
     @property
-    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
-        return (
-            f"{self.name}: learns from scratch within a person's rounds (a linear network, one update a decision).",
-        )
+    def hints(self) -> Hints:
+        note = f"{self.name}: learns from scratch within a person's rounds (a linear network, one update a decision)."
+        return Hints(notes=[note])
 
     @abstractmethod
     def train(self, action: Ints, reward: Floats, following: Floats) -> None:

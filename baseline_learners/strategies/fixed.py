@@ -1,11 +1,13 @@
 """One machine in a seat."""
 
 import copy
+from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Parameter, Value, error_parameter, option
 from baseline_learners.strategies.machines.cooperation import cooperation_among, cooperation_in, mirrored
@@ -67,8 +69,7 @@ class FixedMachine(Learner):
     """
 
     needs: ClassVar[FeedbackLevel] = "full"
-    adapts = False
-    in_kernels = skips_forgone = True
+    hints = Hints(in_kernels=True, skips_forgone=True)
 
     machine: Any = _MachineParameter("tit-for-tat", options=tuple(MACHINES))
     error: Value = error_parameter()
@@ -104,7 +105,8 @@ class FixedMachine(Learner):
         self.states: Ints = lane_array(self.lanes, np.int32)
         self._tables, self._slips = tables_of((self._machine,)), bool(self.error.any())
         self._unwatched = np.zeros(self.lanes, np.int32) if self._is_deaf else None
-        vars(self)["in_kernels"] = self.in_kernels and len(self.seat.others) <= 1
+        if len(self.seat.others) > 1:
+            self.hints = replace(self.hints, in_kernels=False)
 
     def probabilities(self) -> Floats:
         play(self._tables.plays, self.states, intended := np.empty_like(self.states))
@@ -161,9 +163,9 @@ class _Clues(NamedTuple):
 
 
 class _PayoffReader(FixedMachine):
+    hints = Hints(in_kernels=True)
     name = FixedMachine.name
     needs: ClassVar[FeedbackLevel] = "own"
-    in_kernels = True
 
     def study(self, design: Design) -> None:
         """Work out a clue for each kind of seat and own action."""

@@ -6,6 +6,7 @@ from typing import Any, ClassVar, NamedTuple
 
 import numpy as np
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Parameter, Range, Value, error_parameter, option, parameter
 from baseline_learners.core.sampling import sample
@@ -100,7 +101,7 @@ class StrategyLearner(Learner):
     [1]
     """
 
-    source = "Ioannou and Romero (2014)"
+    hints = Hints(source="Ioannou and Romero (2014)")
     needs: ClassVar[FeedbackLevel] = "full"
 
     block: Value = parameter(100, 1, MAX_ROUNDS, search=Range(10, 300, log=True))

@@ -1,5 +1,6 @@
 """Who stands on the leaderboard, on which data, and the stored held-out scores of each."""
 
+import dataclasses
 import itertools
 import json
 from dataclasses import replace
@@ -10,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 import evaluation
-from baseline_learners import Calibration, IndividualDifferences, Learner, make_learner
+from baseline_learners import Calibration, Hints, IndividualDifferences, Learner, make_learner
 from baseline_learners.core.parameters import Scale
 from baseline_learners.rl import ScratchDQN, ScratchPPO
 from baseline_learners.rl.extra import require_extra
@@ -62,8 +63,8 @@ class Guided(IndividualDifferences):
     """Searched from the optima of the rule itself, which is over ten times as quick as the full search."""
 
     @property
-    def guide(self) -> Learner:
-        return self.centre
+    def hints(self) -> Hints:
+        return dataclasses.replace(super().hints, guide=self.centre)
 
 
 class Scanned:

@@ -155,7 +155,7 @@ def _report(
     forecasts = [(name, len(each["by_unit"]), each["forecasts"]) for name, each in held_out if each]
     outcomes, checks = play_tables(data, players, bool(targets), seed, workers, progress)
     first_round = first_round_test(data, seed=seed)
-    sources = {name: fitted.learner.source for name, (fitted, _) in agenda.entrants.items()}
+    sources = {name: fitted.learner.hints.source for name, (fitted, _) in agenda.entrants.items()}
     return Leaderboard(
         data=data.name,
         description=data.describe(),

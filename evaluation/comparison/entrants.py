@@ -56,7 +56,7 @@ def admit_all(
     for name, model in models.items():
         model.check_lanes(1)
         if isinstance(model, Forecasts):  # Nothing is fitted, and each fold matches them to its own rows.
-            entrants[name] = (Entrant(model, {}, model.notes, False),) * 2
+            entrants[name] = (Entrant(model, {}, tuple(model.hints.notes), False),) * 2
             continue
         try:
             scored = admit(model, data, more_feedback, progress)

@@ -20,10 +20,10 @@ def method_notes(agenda: Agenda, done: Done, simulated: Collection[str], interva
         yield from (f"{task.name}: {note}" for note in result["estimated"].get("notes", []))
     scale = Scale.of(source.all_seats())
     for task in tasks:
-        if task.learner.one_estimate and task.learner.search_ranges(scale):
+        if task.learner.hints.one_estimate and task.learner.search_ranges(scale):
             yield f"{task.name} is estimated by its likelihood, and that one estimate serves every score."
     for task in tasks:
-        if task.learner.expensive and task.name not in simulated:
+        if task.learner.hints.expensive and task.name not in simulated:
             yield f"{task.name} is expensive, so it is not simulated, and one estimate serves every score."
     if intervals:
         yield from interval_notes(source, len(agenda.plan.folds[0].calibration.units))

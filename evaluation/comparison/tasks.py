@@ -56,11 +56,11 @@ class Task:
 
     @property
     def shares_estimate(self) -> bool:
-        return self.learner.one_estimate or self.learner.expensive
+        return self.learner.hints.one_estimate or self.learner.hints.expensive
 
     def in_sample(self, objective: Objective, found: Estimated) -> Evaluation | None:
         # An expensive learner that was not fitted would only be asked about the same decisions again.
-        if not (self.reported or self.validation is None) or (self.learner.expensive and not found["values"]):
+        if not (self.reported or self.validation is None) or (self.learner.hints.expensive and not found["values"]):
             return None
         return objective.score.evaluate(objective.learners(found["values"]), self.seed)
 

@@ -121,7 +121,7 @@ def _players(design: Design, learners: Any, progress: bool) -> dict[str, Learner
     whole_number("the number of learners", len(named), 1, MAX_LEARNERS)
     players, lane = {name: each.prepared_for(design, progress) for name, each in named.items()}, np.zeros(1, np.int64)
     for player in players.values():
-        for seat in () if player.expensive else design.role_seats():
+        for seat in () if player.hints.expensive else design.role_seats():
             player.start(seat, Streams(0, lane))  # Whoever cannot play is refused before anybody does.
     return players
 

@@ -98,9 +98,9 @@ def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> tupl
 
 
 def _by_way_of_guide(objective: Objective, random: np.random.Generator) -> Optimum | None:
-    """The learner's cheap `Learner.guide` is searched in full, and the learner itself from a few promising starts."""
+    """The learner's cheap guide is searched in full, and the learner itself from a few promising starts."""
     score, part, slots = objective.score, np.zeros(1, int), list(objective.ranges)
-    guide = objective.learner.guide
+    guide = objective.learner.hints.guide
     if guide is None or not (shared := {slot: span for slot, span in objective.ranges.items() if _has(guide, slot)}):
         return None
     some = objective.on(score.sample(_SAMPLE, random)) if score.size > 2 * _SAMPLE else objective

@@ -28,7 +28,7 @@ class Entrant:
     def plays(self, on_request: bool = False) -> bool:
         """Whether it is simulated, for the path score and for checks. An expensive learner is only ``on_request``."""
         can_play = self.fills_every_seat and not isinstance(self.learner, Playback)
-        return can_play and (on_request or not self.learner.expensive)
+        return can_play and (on_request or not self.learner.hints.expensive)
 
     def seated(self, score: Score) -> Score:
         return replace(score, stand_ins=self.stand_ins, hides_range=self.hides_range)
@@ -42,7 +42,7 @@ def admit(
     learner = _unaware(learner, data) if scored else learner
     learner = with_traits(learner, data) if isinstance(learner, Varying) else learner
     learner = learner.on(data) if isinstance(learner, Forecasts) else learner
-    notes = [*learner.notes, *_feedback_note(learner, data, more_feedback)]
+    notes = [*learner.hints.notes, *_feedback_note(learner, data, more_feedback)]
     data, stand_ins = data.with_feedback(learner.needs), {}
     objections = [_objections(learner, data, treatment) for treatment in data.treatments]
     designs = {treatment: data.designs.get(treatment) for treatment in data.treatments}
@@ -50,7 +50,7 @@ def admit(
     for treatment, design in designs.items():
         if prepared[design] is not learner:
             stand_ins[treatment] = prepared[design]
-            notes += prepared[design].notes
+            notes += prepared[design].hints.notes
             objections.append(_objections(prepared[design], data, treatment))
         for seat in data.seats_of(treatment):
             if prepared[design].objection(seat) is None:

@@ -69,7 +69,7 @@ def forecasts(
     blocks = {"p_chosen": np.full(len(data.choices), np.nan), "p": np.full((len(data.choices), width), np.nan)}
     for histories in histories_of(everything.with_feedback(model.needs), model.needs, model.reads):
         player = playing(model, entrant.stand_ins, histories.treatment)
-        for members, batch in histories.batches(padded=not model.expensive):
+        for members, batch in histories.batches(padded=not model.hints.expensive):
             places, running = histories.places(members)
             for step, started in enumerate(watched(player, batch, seed)):
                 forecast, rows = checked_forecast(started), histories.row[places[step, running[step]]]
@@ -84,7 +84,7 @@ def forecasts(
 
 def asked_once(learner: Learner, scores: Sequence[Score], seed: int) -> list[tuple[Score, Learner]]:
     """Each score with what to evaluate it on. The step scores, which hold the same histories, share one replay."""
-    if not learner.expensive or not (steps := [each for each in scores if each.exact]):
+    if not learner.hints.expensive or not (steps := [each for each in scores if each.exact]):
         return [(each, learner) for each in scores]
     whole = [each for each in steps[0].histories if len(each.row)]
     by_row = np.full(

@@ -89,7 +89,7 @@ class PathMSD(Score):
         return [replace(self, parts=[tuple(f"role {role}" for role in range(counts.pop()))])]
 
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
-        return {} if learner.blind else super().ranges(learner, scale)
+        return {} if learner.hints.blind else super().ranges(learner, scale)
 
     def deviations(self, forecasts: list[Doubles]) -> Doubles:
         """Path MSD (candidate, unit), given shares (candidate, *shape) for each target."""
@@ -104,7 +104,7 @@ class PathMSD(Score):
         keys = [(target.design, target.treatment * differ) for target in self.targets]
         for key, target in dict(zip(keys, self.targets, strict=True)).items():
             design = target.design
-            if all(learner.blind for learner in learners):
+            if all(learner.hints.blind for learner in learners):
                 found[key] = np.broadcast_to(target.uniform() > 0, (candidates, *target.shape)).astype(np.int64)
                 continue
             played, level = design, learners[0].level_at(design.protocol.feedback)

@@ -6,7 +6,7 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from baseline_learners import Batch, Learner
+from baseline_learners import Batch, Hints, Learner
 from baseline_learners.core.sampling import SUM_TOLERANCE
 from evaluation.data.dataset import HISTORY, MOMENT, Dataset
 from evaluation.scores.histories import histories_of
@@ -20,6 +20,7 @@ _KEYS = [*HISTORY, *MOMENT]
 class Playback(Learner):
     """``by_row`` is (row of the data's choices, action). A row of NaN is one that no score may need."""
 
+    hints = Hints()
     _by_step: Floats | None = None
 
     def __init__(self, by_row: Floats) -> None:
@@ -79,7 +80,8 @@ class Forecasts(Playback):
         super().__init__(np.empty((0, 0), np.float32))
         if not isinstance(table, pd.DataFrame) or "p_0" not in table or not table.columns.is_unique:
             raise InputError(f"the forecasts of {name} must be a DataFrame with one column each of p_0, p_1 and so on")
-        vars(self).update(name=str(name), notes=(f"The forecasts of {name} {MADE_ELSEWHERE}",), table=table.copy())
+        vars(self).update(name=str(name), table=table.copy())
+        self.hints = Hints(notes=[f"The forecasts of {name} {MADE_ELSEWHERE}"])
 
     def __repr__(self) -> str:
         return f"Forecasts({self.name!r})"
@@ -110,7 +112,7 @@ class Forecasts(Playback):
         by_row = np.full((len(choices), max(seat.actions for seat in data.all_seats())), np.nan, np.float32)
         by_row[needed] = self._probabilities(rows, counts[needed], by_row.shape[1], keys)
         playback = Playback(by_row)
-        vars(playback).update(name=self.name, notes=self.notes)
+        vars(playback).update(name=self.name, hints=self.hints)
         return playback
 
     def _probabilities(self, rows: pd.DataFrame, counts: Indices, width: int, keys: list[str]) -> Any:

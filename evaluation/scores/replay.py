@@ -35,7 +35,7 @@ def replay(
     started = _started(learner, batch, np.tile(histories, copies), seed)
     recorded = batch.action, batch.payoff, batch.match_over, batch.forgone, batch.others, batch.scored
     current = tuple(lane_array((*each.shape[1:-1], lanes), each.dtype) for each in recorded)
-    feedback, complete = Feedback(*current[:-1]), np.logical_or(batch.seen.all(axis=1), started.blind)
+    feedback, complete = Feedback(*current[:-1]), np.logical_or(batch.seen.all(axis=1), started.hints.blind)
     losses, running = np.zeros(lanes), lane_array(lanes, np.float64, logarithmic)
     curvature = lane_array((curved * copies * (copies - 1) // 2, len(histories)))
     step = np.zeros(1, np.int64)
@@ -49,7 +49,7 @@ def replay(
 
     # Python steps in at the last decision, at each with a gap, and when products must become logarithms.
     stops = {steps - 1, *np.flatnonzero(~complete).tolist(), *range(_FACTORS - 1, steps * logarithmic, _FACTORS)}
-    loop = Loop(score_and_learn, started.in_kernels)
+    loop = Loop(score_and_learn, started.hints.in_kernels)
     for stop in sorted(stops):
         loop.run(stop - step.item())
         score()
@@ -60,7 +60,7 @@ def replay(
             started.update(feedback)
         elif stop < steps - 1:
             started.update_where_seen(feedback, np.tile(batch.seen[stop, histories], copies))
-            loop = Loop(score_and_learn, started.in_kernels)  # The state has moved to new arrays.
+            loop = Loop(score_and_learn, started.hints.in_kernels)  # The state has moved to new arrays.
     return Replayed((losses if logarithmic else running).reshape(copies, -1), curvature)
 
 
@@ -68,7 +68,7 @@ def watched(learner: Learner, batch: Batch, seed: int) -> Iterator[Learner]:
     """The learner before each decision of the batch, with a lane for each history."""
     started = _started(learner, batch, np.arange(len(batch.unit)), seed)
     yield started
-    for step, seen in enumerate(batch.seen[:-1] | started.blind):
+    for step, seen in enumerate(batch.seen[:-1] | started.hints.blind):
         if seen.all():
             started.update(batch.feedback(step))
         else:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from typing import Any, TypedDict
 
 import numpy as np
@@ -59,6 +59,8 @@ class Plan:
 
     def played(self, workers: int | None, title: str = "") -> Piece:
         self._check_memory(count := worker_count(workers))
+        if self.runs > self.chunk:
+            _keep_freed_memory()
         is_long = self.rules.design.protocol.expected_rounds >= _LONG
         chunks = min(self.runs // (self.chunk * _JOBS_PER_WORKER * count), 1 if is_long else _MOST_CHUNKS_A_JOB) or 1
         jobs = []
@@ -79,7 +81,7 @@ class Plan:
         sizes = 2 * (reach + _NOISE_REACH * protocol.payoff_noise), protocol.rounds * protocol.matches, self.runs
         found = Piece(counts=counts[0], sums=np.zeros(()), actions=[], payoffs=[], rounds=[], converged=[], kept=[])
         sums_alone = not (rules.trajectories or rules.shortfalls or rules.keep_state or rules.until_stable)
-        fills = sums_alone and all(each.in_kernels for each in self.learners.values())
+        fills = sums_alone and all(each.hints.in_kernels for each in self.learners.values())
         for number, first in enumerate(span[:: self.chunk]):
             count = min(self.chunk, span.stop - first)
             # A pack that is not full is slow, so idle copies of the last run fill it.
@@ -148,7 +150,7 @@ def count_candidates(
 def chunk_size(design: Design, learners: Mapping[Place, Learner], lanes: int, workers: int) -> int:
     """Long runs without Python in between are fastest with so few lanes that their state stays in a near cache."""
     is_long = design.protocol.expected_rounds >= _LONG and design.game.pays_in_kernels(use_forgone(design, learners))
-    if not (is_long and all(each.in_kernels for each in learners.values())):
+    if not (is_long and all(each.hints.in_kernels for each in learners.values())):
         return _short_chunk(design, learners.values(), lanes, workers)
     fitting = int(np.clip(_NEAR_CACHE_BYTES // _bytes_a_lane(design, learners), *_LONG_LANES))
     return PACK * (math.ceil(min(fitting, lanes / workers) / PACK) - 1 | 1)
@@ -160,7 +162,7 @@ def _short_chunk(design: Design, learners: Iterable[Learner], lanes: int, worker
     Threads need that length too: each short kernel ends in a wait for the interpreter's lock.
     """
     columns = max(_CHUNK_CELLS // (sum(design.game.actions) + 2 * design.game.players), 1024)
-    columns = min(columns, *(each.most_lanes for each in learners))
+    columns = min(columns, *(each.hints.most_lanes for each in learners))
     chunks = lanes / max(columns // design.protocol.groups, PACK)
     sharing = min(workers, max(int(_SMALLEST_SHARE * chunks), 1))
     chunks = sharing * math.ceil(chunks / sharing)
@@ -175,3 +177,12 @@ def _bytes_a_lane(design: Design, learners: Mapping[Place, Learner]) -> int:
         started = learner.take(first).start(design.seat(seat), Streams(0, first))
         size += copies * sum(each.nbytes for each in state_of(started).values())
     return size
+
+
+@cache
+def _keep_freed_memory() -> None:
+    """Once it has freed a block this large, glibc reuses smaller ones. The block is never touched.
+
+    Otherwise it hands each chunk's arrays back to the system, and fetching their pages again can take half the time.
+    """
+    np.empty(30 * 2**20, np.uint8)

@@ -44,7 +44,8 @@ def use_forgone(design: Design, learners: Mapping[Place, Learner]) -> bool:
     """Whether any of them would miss its forgone payoffs, which take long to work out."""
     level = design.protocol.feedback
     return level != "own" and not all(
-        each.skips_forgone or (each.in_kernels and each.level_at(level) == "own") for each in learners.values()
+        each.hints.skips_forgone or (each.hints.in_kernels and each.level_at(level) == "own")
+        for each in learners.values()
     )
 
 

@@ -92,7 +92,7 @@ class Lineup:
         """Whether a `Loop` can repeat `choose` and `learn`, in every `period` rounds."""
         protocol = self._engine.design.protocol
         regular = self.period == 1 or (self._in_step and (protocol.matches == 1 or not protocol.rounds % self.period))
-        compiled = all(getattr(each, "in_kernels", False) for each in self.learners.values())
+        compiled = all(hasattr(each, "hints") and each.hints.in_kernels for each in self.learners.values())
         return regular and compiled and not self._has_strided_views
 
     @property

@@ -15,7 +15,7 @@ from evaluation.fitting import search, starts
 ROUNDS = 6
 ENV = lie.chicken(rounds=ROUNDS, feedback="full")
 read_choices = partial(evaluation.read_choices, actions="positions")
-NAMES = [name for name in LEARNERS if not make_learner(name).trains and name != "fixed-machine"]
+NAMES = [name for name in LEARNERS if "steps" not in make_learner(name).declared and name != "fixed-machine"]
 SPLITS = {
     "folds": {"folds": 2},
     "validation": {"validation": ["3, group of 0"]},

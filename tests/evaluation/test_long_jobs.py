@@ -182,7 +182,7 @@ class Mine(Inertia):
         from late_helper import FIRST
         return self.per_action([[FIRST], [1 - FIRST]])
 
-    expensive = True
+    hints = Hints(expensive=True, check=False)
 
 data = evaluation.simulate_choices(lie.chicken(rounds=3), "random", 2)
 with resumable(pathlib.Path("pieces")):

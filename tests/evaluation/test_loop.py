@@ -10,7 +10,7 @@ from baseline_learners.strategies import FixedMachine
 from limited_info_envs.core import loop
 from limited_info_envs.core.compiled import kernel
 
-COMPILED = [name for name in LEARNERS if make_learner(name).in_kernels]
+COMPILED = [name for name in LEARNERS if make_learner(name).hints.in_kernels]
 TYPES = [{}, {"row_payoffs": [[0, 1, 2], [2, 1, 0]]}]
 TABLES = {"row_payoffs": [[1, 5, 3], [6, 2, 4]], "column_payoffs": [[9, 7, 12], [8, 11, 10]]}
 

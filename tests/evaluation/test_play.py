@@ -79,7 +79,7 @@ def test_millions_of_rounds_need_no_more_memory_than_thousands():
     assert (result.period, result.counts.sum(axis=(0, 2, 3))[[0, -1]].tolist()) == (1_000, [4_000, 2_000])
 
 
-@pytest.mark.parametrize("name", [name for name in LEARNERS if not make_learner(name).trains])
+@pytest.mark.parametrize("name", [name for name in LEARNERS if "steps" not in make_learner(name).declared])
 def test_playing_on_equals_playing_longer(name):
     learner = make_learner(name)
     env = lie.chicken(rounds=30, groups=2, matching="random", payoff_noise=0.5, feedback=learner.needs)
@@ -93,7 +93,7 @@ def test_playing_on_equals_playing_longer(name):
     whole = first.continued(14, trajectories=True, workers=1)
     parts = first.continued(6, workers=1).continued(8, trajectories=True, workers=1)
     assert np.array_equal(whole.actions[6:], parts.actions)
-    if learner.in_kernels:  # The others may plan by the length of the match.
+    if learner.hints.in_kernels:  # The others may plan by the length of the match.
         longer = evaluation.simulate(env.design.with_protocol(rounds=44), learner, 5, trajectories=True)
         assert np.array_equal(longer.payoffs[30:], whole.payoffs)
 

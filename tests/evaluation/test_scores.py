@@ -4,7 +4,7 @@ import pytest
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Inertia, ModifiedEWA, PayoffAssessment, Player, Reinforcement
+from baseline_learners import Hints, Inertia, ModifiedEWA, PayoffAssessment, Player, Reinforcement
 from evaluation.scores.catalog import SCORES
 from evaluation.scores.path import PathMSD
 
@@ -103,7 +103,7 @@ def test_the_reference_for_chance(name, chance):
 
 
 class Overdrawn(Inertia):
-    expensive = True  # So that the score meets it unchecked.
+    hints = Hints(check=False)
 
     def probabilities(self):
         return self.per_action([[1.5], [-0.5]])

@@ -8,7 +8,7 @@ import pytest
 from scipy import optimize, special
 
 import limited_info_envs as lie
-from baseline_learners import IndividualDifferences, Inertia, PayoffAssessment, Reinforcement
+from baseline_learners import Hints, IndividualDifferences, Inertia, PayoffAssessment, Reinforcement
 from evaluation import benchmark, fit, read_choices, score, simulate_choices
 from evaluation.fitting import search
 
@@ -134,7 +134,9 @@ def test_a_learner_with_nothing_open_is_only_scored():
 
 def test_a_guided_search_reaches_the_full_searchs_optimum_in_fewer_starts():
     class Guided(IndividualDifferences):
-        guide = IndividualDifferences.centre
+        @property
+        def hints(self):
+            return Hints(guide=self.centre)
 
     truth = IndividualDifferences("reinforcement(discount=0.7, precision=0.3)", heterogeneity=0.15)
     data = simulate_choices(lie.chicken(rounds=15), truth, 40)

@@ -15,10 +15,12 @@ import limited_info_envs as lie
 from baseline_learners import (
     LEARNERS,
     BestReplyLearner,
+    Hints,
     IndividualDifferences,
     Inertia,
     Learner,
     LogitLearner,
+    Mixture,
     Player,
     Reinforcement,
     error_parameter,
@@ -123,7 +125,7 @@ SLIPS = [
     (variant("self.choose = self.per_lane()"), "Mine.choose hides a method"),
     (variant(update="self.q += feedback.forgone"), "fails at .*`needs`"),
     (variant(update="self.q[0] += 1 if feedback.payoff > 0 else 0"), "fails at .*ambiguous.*one entry a lane"),
-    (variant(blind=True), "Mine.blind is true"),
+    (variant(hints=Hints(blind=True)), "Mine claims to be blind"),
     (variant(choose=lambda self, actions: actions.fill(0)), r"choose\(\) does not follow"),
     (Sideways, r"Sideways.attractions must have shape.*per_action"),
     (Imprecise, "Imprecise.precision must have shape.*a parameter of that name"),
@@ -164,7 +166,7 @@ def test_the_check_runs_once_and_for_an_expensive_learner_only_on_request():
     first = len(calls)
     evaluation.simulate(ENV, cheap(step=0.1), runs=1)
     assert first > 2 == len(calls) - first
-    costly = type("Costly", (Slip,), {"expensive": True})
+    costly = type("Costly", (Slip,), {"hints": Hints(check=False)})
     evaluation.simulate(ENV, costly, runs=1)
     with pytest.raises(ConformanceError, match="'q'"):
         check_learner(costly)
@@ -260,7 +262,7 @@ for name in sys.argv[2:]:
     found.append(LogLoss.of(data, "full").by_unit([make_learner(name)], 1, 0))
 np.savez(sys.argv[1], *found)
 """
-    names = [name for name in LEARNERS if not make_learner(name).trains]
+    names = [name for name in LEARNERS if "steps" not in make_learner(name).declared]
     for disabled in "01":
         environment = {**os.environ, "NUMBA_DISABLE_JIT": disabled}
         subprocess.run(
@@ -269,3 +271,23 @@ np.savez(sys.argv[1], *found)
     with np.load(tmp_path / "0.npz") as compiled, np.load(tmp_path / "1.npz") as plain:
         for name in compiled:
             np.testing.assert_allclose(plain[name], compiled[name], rtol=1e-3, err_msg=name)
+
+
+@pytest.mark.parametrize("name", ["source", "notes", "expensive", "guide", "blind", "in_kernels", "one_estimate"])
+def test_a_hint_outside_the_record_is_refused_but_a_parameter_may_have_its_name(name):
+    mixin = type("Mixin", (), {name: True})
+    for bases, members in (((Sound,), {name: True}), ((mixin, Sound), {})):
+        with pytest.raises(lie.InputError, match=rf"Old\.{name} is no longer read; write hints = Hints\({name}="):
+            type("Old", bases, members)
+    free = type("Free", (Sound,), {name: parameter(0.5, 0, 1)})
+    assert evaluation.simulate(ENV, free(**{name: 0.2}), runs=1).runs == 1
+
+
+def test_hints_are_inherited_without_the_claims_and_combined_in_a_mixture():
+    child = type("Child", (Reinforcement,), {})()
+    assert (Reinforcement().hints.in_kernels, child.hints.in_kernels) == (True, False)
+    slow = type("Slow", (Sound,), {"hints": Hints(source="mine", expensive=True)})
+    whole = Mixture([child, slow]).hints
+    assert (whole.source, whole.expensive) == (f"{Reinforcement().hints.source}; mine", True)
+    with pytest.raises(lie.InputError, match="must be a Hints"):
+        type("Slip", (Sound,), {"hints": {"expensive": True}})

@@ -19,9 +19,11 @@ from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.lineup import Lineup
 
 # Agents that train a network first get these checks in tests/rl.
-RULES = [name for name in LEARNERS if not make_learner(name).trains]
+FIXED = {"count-table", "memory-one", "recurrent-network", "fixed-machine"}
+"""As they come, these neither seek higher payoffs nor treat their actions alike."""
+RULES = [name for name in LEARNERS if "steps" not in make_learner(name).declared]
 every_learner = pytest.mark.parametrize("name", RULES)
-every_adaptive_learner = pytest.mark.parametrize("name", [name for name in RULES if make_learner(name).adapts])
+every_adaptive_learner = pytest.mark.parametrize("name", [name for name in RULES if name not in FIXED])
 ROWS, COLUMNS = [[1, 5, 3], [6, 2, 4]], [[9, 7, 12], [8, 11, 10]]
 
 
@@ -102,7 +104,7 @@ def test_results_do_not_depend_on_workers_or_chunks(name, settings):
         evaluation.simulate(env, learner, 150, 0, workers, chunk=chunk) for workers, chunk in [(1, 150), (2, 37)]
     )
     assert np.array_equal(one.counts, other.counts)
-    if learner.adapts:
+    if name not in FIXED:
         assert not np.array_equal(one.counts, evaluation.simulate(env, learner, 150, seed=1).counts)
 
 
@@ -121,7 +123,7 @@ def test_a_dominant_action_comes_to_be_preferred_in_gains_and_losses(name, shift
     share = (
         evaluation.simulate(game(name, table, table.T, rounds=300), learner, runs=300).frequencies[-50:, :, best].mean()
     )
-    if learner.blind:
+    if learner.hints.blind:
         assert share == pytest.approx(0.5, abs=0.03)
     elif shift and name == "averaged-reinforcement":
         # Its attractions tend to p_j x the mean payoff of j, so a loss counts less the less often it is taken.

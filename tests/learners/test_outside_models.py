@@ -8,7 +8,7 @@ from pettingzoo.test import parallel_api_test
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Inertia, Player, from_language_model, from_policy
+from baseline_learners import Hints, Inertia, Player, from_language_model, from_policy
 
 TABLES = {"row_payoffs": [[1, 5, 3], [6, 2, 4], [0, 7, 8]], "column_payoffs": [[9, 7, 12], [8, 11, 10], [1, 2, 3]]}
 SETTINGS = [
@@ -131,7 +131,7 @@ def test_an_expensive_model_is_asked_once_a_decision_and_scores_as_a_cheap_one(u
 
 
 def test_an_expensive_rule_with_open_parameters_is_still_fitted(uneven):
-    costly = type("Costly", (Inertia,), {"expensive": True})
+    costly = type("Costly", (Inertia,), {"hints": Hints(expensive=True)})
     table = evaluation.benchmark(uneven, [costly, Inertia], folds=2, workers=1).table
     assert table["log_loss"][0] == pytest.approx(table["log_loss"][1])
 

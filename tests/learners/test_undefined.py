@@ -7,6 +7,7 @@ import evaluation
 import limited_info_envs as lie
 from baseline_learners import (
     BestReplyLearner,
+    Hints,
     LogitLearner,
     MixedLearner,
     Mixture,
@@ -123,21 +124,21 @@ def _credit(attractions, action, payoff):
 
 
 class Compiled(Logit):
-    in_kernels = True
+    hints = Hints(in_kernels=True)
 
     def update(self, feedback):
         _credit(self.attractions, feedback.action, feedback.payoff)
 
 
 class Scaled(Compiled):
-    in_kernels = True
+    hints = Hints(in_kernels=True)
 
     def update(self, feedback):
         _credit(self.attractions, feedback.action, 2 * feedback.payoff)
 
 
 class Hindsight(Logit):
-    needs, skips_forgone = "forgone", True
+    needs, hints = "forgone", Hints(skips_forgone=True)
 
     def update(self, feedback):
         self.attractions += feedback.forgone
@@ -148,11 +149,11 @@ def test_a_true_claim_is_used_and_a_false_one_refused():
     plain, compiled = (evaluation.simulate(env, each, 100, workers=1) for each in (Logit, Compiled))
     assert compiled.frequencies == pytest.approx(plain.frequencies, abs=0.011)
     for learner, claim in (
-        (type("Claims", (Logit,), {"in_kernels": True}), "in_k"),
+        (type("Claims", (Logit,), {"hints": Hints(in_kernels=True)}), "in_k"),
         (Scaled, "in_k"),
         (Hindsight, "skips"),
     ):
-        with pytest.raises(lie.InputError, match=rf"\.{claim}\w+ is true, but"):
+        with pytest.raises(lie.InputError, match=rf"claims {claim}\w+, but"):
             evaluation.simulate(env, learner, 5)
 
 

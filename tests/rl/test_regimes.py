@@ -17,7 +17,7 @@ from baseline_learners.rl.family import Family
 from baseline_learners.rl.sb3 import training
 from limited_info_envs import Feedback, Seat
 
-TRAINED = [name for name in LEARNERS if make_learner(name).trains]
+TRAINED = [name for name in LEARNERS if "steps" in make_learner(name).declared]
 FROZEN = [name for name in TRAINED if name != "meta-rl"]
 TINY = {"steps": 300, "seeds": 1}
 

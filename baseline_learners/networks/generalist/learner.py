@@ -6,6 +6,7 @@ import numpy as np
 
 from baseline_learners.core.calibration import Batch, Calibration
 from baseline_learners.core.choice.logit import logit_probabilities
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import array_parameter, option
 from baseline_learners.networks.generalist.features import OF_ACTION
@@ -18,6 +19,8 @@ from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
 from limited_info_envs.core.checks import MAX_PAYOFF
 from limited_info_envs.core.compiled import Doubles, Floats
 from limited_info_envs.core.feedback import Feedback, Seat
+
+MOST_LANES = 1200
 
 
 class Generalist(Learner):
@@ -53,10 +56,7 @@ class Generalist(Learner):
     1
     """
 
-    source = "this library"
     reads = "full"
-    one_estimate = True
-    most_lanes = 1200
 
     adapt: bool = option(True, False)
     left_out: str | None = option(None, *STUDIES)
@@ -64,9 +64,11 @@ class Generalist(Learner):
     seats: Doubles = array_parameter()
 
     @property
-    def notes(self) -> tuple[str, ...]:  # type: ignore[override]
+    def hints(self) -> Hints:
+        """Its note says what it was trained on."""
         others = f"{len(STUDIES) - 1} other studies, with weights that never saw {self.left_out}"
-        return (f"{self.name}: pretrained on {others if self.left_out else f'all {len(STUDIES)} public studies'}.",)
+        note = f"{self.name}: pretrained on {others if self.left_out else f'all {len(STUDIES)} public studies'}."
+        return Hints(notes=[note], source="this library", one_estimate=True, most_lanes=MOST_LANES)
 
     def unaware_of(self, data_set: str) -> Self:
         """A copy with the weights that never saw this public data set. One that was adapted from others is refused."""

@@ -3,6 +3,7 @@
 from baseline_learners.core.choice.best_reply import with_error
 from baseline_learners.core.choice.exponential import exp_of_negative
 from baseline_learners.core.choice.mixed import MixedLearner, of_action
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
 from limited_info_envs.core.compiled import Floats, Ints, kernel
@@ -38,8 +39,7 @@ class Exp3(MixedLearner):
     [0.44 0.56]
     """
 
-    source = "after Auer, Cesa-Bianchi, Freund and Schapire"
-    in_kernels = True
+    hints = Hints(source="after Auer, Cesa-Bianchi, Freund and Schapire", in_kernels=True)
 
     gamma: Value = parameter(0.1, 1e-6, 1, search=Range(0.001, 1, log=True))
 

@@ -1,6 +1,7 @@
 """Q-learning on everybody's last action."""
 
 import math
+from dataclasses import replace
 from typing import Any, ClassVar
 
 import numpy as np
@@ -53,9 +54,13 @@ class JointQLearning(TabularQLearning):
     """
 
     name = "joint-q-learning"
-    source = "Calvano, Calzolari, Denicolò and Pastorello (2020)"
+    hints = replace(
+        TabularQLearning.hints,
+        source="Calvano, Calzolari, Denicolò and Pastorello (2020)",
+        in_kernels=True,
+        skips_forgone=True,
+    )
     needs: ClassVar[FeedbackLevel] = "full"
-    in_kernels = skips_forgone = True
 
     first_values: str = option("optimism", "uniform-rival")
 

@@ -1,6 +1,7 @@
 """Q-learning without states."""
 
 from baseline_learners.core.choice.best_reply import BestReplyLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Value, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
 from limited_info_envs.core.compiled import Floats, Ints, kernel
@@ -41,8 +42,7 @@ class QLearning(BestReplyLearner):
     """
 
     name = "q-learning"
-    source = "after Watkins"
-    in_kernels = True
+    hints = Hints(source="after Watkins", in_kernels=True)
 
     # At smaller rates rounding decides which values tie, and a search would fit that and not the rule.
     rate: Value = parameter(0.1, 0, 1, search=Range(0.01, 1))

@@ -1,5 +1,7 @@
 """Q-learning on the last observation."""
 
+from dataclasses import replace
+
 from baseline_learners.core.parameters import count_parameter
 from baseline_learners.rules.bandits.tabular import TabularQLearning
 from limited_info_envs.core.compiled import Floats, Ints, kernel
@@ -49,7 +51,7 @@ class StateQLearning(TabularQLearning):
     """
 
     name = "state-q-learning"
-    in_kernels = True
+    hints = replace(TabularQLearning.hints, in_kernels=True)
 
     levels: int = count_parameter(4, 1, 1000)
 

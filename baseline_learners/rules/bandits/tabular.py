@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.choice.best_reply import choice_or_error, tie_line
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import too_many_cells
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
@@ -26,7 +27,7 @@ class TabularQLearning(QLearning):
     ``steady`` counts the decisions since the best action last changed in any state.
     """
 
-    most_lanes = 1000
+    hints = Hints(source=QLearning.hints.source, most_lanes=1000)
 
     discount: Value = parameter(0.5, 0, 0.999, search=Range(0, 0.99))
     decay: Value = parameter(0, 0, 1, search=False)

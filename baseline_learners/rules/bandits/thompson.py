@@ -8,6 +8,7 @@ import numpy as np
 
 from baseline_learners.core.choice.best_reply import choice_or_error, with_error
 from baseline_learners.core.choice.logit import largest
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, count_parameter, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
@@ -51,7 +52,7 @@ class ThompsonSampling(Learner):
     [0.3 0.7]
     """
 
-    source = "after Thompson"
+    hints = Hints(source="after Thompson")
 
     spread: Value = parameter(0.5, 1e-6, 1000, search=Range(0.01, 10, log=True))
     error: Value = error_parameter()

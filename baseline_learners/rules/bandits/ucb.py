@@ -3,6 +3,7 @@
 import numpy as np
 
 from baseline_learners.core.choice.best_reply import BestReplyLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Value, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
 from baseline_learners.rules.bandits.averages import add_payoff
@@ -44,7 +45,7 @@ class UCB(BestReplyLearner):
     [1. 0.]
     """
 
-    source = "after Auer, Cesa-Bianchi and Fischer"
+    hints = Hints(source="after Auer, Cesa-Bianchi and Fischer")
 
     exploration: Value = parameter(1.414, 0, 1000, search=Range(0.001, 10, log=True))
     error: Value = error_parameter()

@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
 from baseline_learners.core.choice.logit import LogitLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, parameter, precision_parameter, prior_parameter
 from baseline_learners.core.state import by_action
@@ -80,8 +81,7 @@ class EWA(AttractionRule, LogitLearner):
     [0.73 0.27]
     """
 
-    source = "Camerer and Ho (1999)"
-    in_kernels = True
+    hints = Hints(source="Camerer and Ho (1999)", in_kernels=True)
 
     phi: Value = parameter(0.9, 0, 1)
     delta: Value = parameter(0.5, 0, 1)

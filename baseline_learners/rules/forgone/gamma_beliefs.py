@@ -1,6 +1,7 @@
 """Gamma-weighted beliefs."""
 
 from baseline_learners.core.choice.logit import LogitLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Value, parameter, precision_parameter
 from baseline_learners.rules.forgone.ewa import AttractionRule, Weights
 
@@ -42,8 +43,7 @@ class GammaBeliefs(AttractionRule, LogitLearner):
     [0.27 0.73]
     """
 
-    source = "Ioannou and Romero (2014), after Cheung and Friedman"
-    in_kernels = True
+    hints = Hints(source="Ioannou and Romero (2014), after Cheung and Friedman", in_kernels=True)
 
     gamma: Value = parameter(0.9, 0, 1)
     precision: Value = precision_parameter(1)

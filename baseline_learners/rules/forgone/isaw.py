@@ -3,6 +3,7 @@
 import numpy as np
 
 from baseline_learners.core.choice.exponential import exp_of_negative
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, action_parameter, count_parameter, option, parameter
 from baseline_learners.rules.forgone.memory import Memory
@@ -70,7 +71,7 @@ class ISAW(Learner):
     """
 
     name = "i-saw"
-    source = "Ioannou and Romero (2014), after Nevo and Erev"
+    hints = Hints(source="Ioannou and Romero (2014), after Nevo and Erev")
     needs = "forgone"
 
     epsilon: Value = parameter(0.24, 0, 1, search=Range(0.002, 1))

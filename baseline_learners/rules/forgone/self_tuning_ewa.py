@@ -4,6 +4,7 @@ import numpy as np
 
 from baseline_learners.core.choice.logit import LogitLearner
 from baseline_learners.core.choice.mixed import of_action
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Value, option, precision_parameter, prior_parameter
 from baseline_learners.core.state import by_action
 from baseline_learners.rules.forgone.ewa import gain_experience
@@ -54,7 +55,7 @@ class SelfTuningEWA(LogitLearner):
     """
 
     name = "self-tuning-ewa"
-    source = "Ioannou and Romero (2014), after Ho, Camerer and Chong"
+    hints = Hints(source="Ioannou and Romero (2014), after Ho, Camerer and Chong")
     needs = "full"
 
     precision: Value = precision_parameter(1)

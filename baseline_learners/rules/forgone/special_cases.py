@@ -1,7 +1,10 @@
 """The classic rules that EWA contains. Each is a choice of its weights."""
 
+from dataclasses import replace
+
 from baseline_learners.core.choice.best_reply import BestReplyLearner
 from baseline_learners.core.choice.logit import LogitLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Value, error_parameter, parameter, precision_parameter
 from baseline_learners.rules.forgone.ewa import EWA, AttractionRule, Weights
 
@@ -9,7 +12,7 @@ from baseline_learners.rules.forgone.ewa import EWA, AttractionRule, Weights
 class _BestReply(AttractionRule, BestReplyLearner):
     """A best reply does not depend on the divisor N. With rho = 0 attractions stay sums, in which ties are exact."""
 
-    source = f"{EWA.source}, as a case of EWA"
+    hints = Hints(source=f"{EWA.hints.source}, as a case of EWA")
 
     error: Value = error_parameter()
 
@@ -46,7 +49,7 @@ class FictitiousPlay(_BestReply):
     [1. 0.]
     """
 
-    in_kernels = True
+    hints = replace(_BestReply.hints, in_kernels=True)
 
     def weights(self) -> Weights:
         return Weights(phi=1, delta=1, rho=0)
@@ -86,7 +89,7 @@ class WeightedFictitiousPlay(_BestReply):
     [0. 1.]
     """
 
-    in_kernels = True
+    hints = replace(_BestReply.hints, in_kernels=True)
 
     phi: Value = parameter(0.9, 0, 1)
 
@@ -122,14 +125,14 @@ class Cournot(_BestReply):
     [0.05 0.95]
     """
 
-    in_kernels = True
+    hints = replace(_BestReply.hints, in_kernels=True)
 
     def weights(self) -> Weights:
         return Weights(phi=0, delta=1, rho=0)
 
 
 class _Reinforcement(AttractionRule, LogitLearner):
-    source = _BestReply.source
+    hints = Hints(source=_BestReply.hints.source)
     needs = "own"
 
     precision: Value = precision_parameter(1)
@@ -168,7 +171,7 @@ class CumulativeReinforcement(_Reinforcement):
     [0.27 0.73]
     """
 
-    in_kernels = True
+    hints = replace(_Reinforcement.hints, in_kernels=True)
 
     phi: Value = parameter(0.99, 0, 1)
 
@@ -209,7 +212,7 @@ class AveragedReinforcement(_Reinforcement):
     [0.12 0.88]
     """
 
-    in_kernels = True
+    hints = replace(_Reinforcement.hints, in_kernels=True)
 
     phi: Value = parameter(0.9, 0, 0.999)
 

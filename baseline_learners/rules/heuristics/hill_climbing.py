@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.choice.logit import LogitLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Scale, Search, Value, parameter, window_parameter
 from baseline_learners.core.similarity import sign, similarity
 from limited_info_envs.core.compiled import Floats, Ints, kernel, lane_array
@@ -85,8 +86,7 @@ class HillClimbing(LogitLearner):
     [4 6]
     """
 
-    source = "this library, for a question of Chen and Khoroshilov (2002)"
-    in_kernels = True
+    hints = Hints(source="this library, for a question of Chen and Khoroshilov (2002)", in_kernels=True)
 
     forgetting: Value = parameter(0.15, 0, 1, search=Range(0.003, 1, log=True))
     sensitivity: Value = parameter(25, 0, _LARGEST_WEIGHT, search=Range(0.03, 30, log=True))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.choice.best_reply import choice_or_error
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Value, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
@@ -63,7 +64,7 @@ class TrialAndError(Learner):
     [0.05 0.95]
     """
 
-    source = "Young (2009)"
+    hints = Hints(source="Young (2009)")
 
     epsilon: Value = parameter(0.1, 0, 1)
     caution: Value = parameter(0.1, 0, 0.5)

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.choice.best_reply import choice_or_error, with_error
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Value, error_parameter, parameter
 from baseline_learners.core.similarity import sign
@@ -43,7 +44,7 @@ class WinContinueLoseReverse(Learner):
     4
     """
 
-    source = "after Huck, Normann and Oechssler"
+    hints = Hints(source="after Huck, Normann and Oechssler")
 
     wander: Value = parameter(0.1, 0, 1)
     error: Value = error_parameter()

@@ -1,5 +1,6 @@
 """Habit alone."""
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Value, parameter
 from limited_info_envs.core.compiled import Floats, Ints, kernel
@@ -28,8 +29,7 @@ class Inertia(Learner):
     [0.1 0.9]
     """
 
-    blind = True
-    in_kernels = True
+    hints = Hints(blind=True, in_kernels=True)
 
     stay: Value = parameter(0.8, 0, 1)
 

@@ -1,5 +1,6 @@
 """Chance."""
 
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from limited_info_envs.core.compiled import Floats
 from limited_info_envs.core.feedback import Feedback
@@ -20,8 +21,7 @@ class Random(Learner):
     [0.5 0.5]
     """
 
-    blind = True
-    in_kernels = True
+    hints = Hints(blind=True, in_kernels=True)
 
     def reset(self) -> None:
         self._uniform = self.per_action(1 / self.seat.actions)

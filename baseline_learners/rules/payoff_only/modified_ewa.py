@@ -1,6 +1,7 @@
 """Experience-weighted attraction for players who never see forgone payoffs."""
 
 from baseline_learners.core.choice.logit import LogitLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Value, parameter, payoff_parameter, precision_parameter, window_parameter
 from baseline_learners.core.similarity import similarity
 from limited_info_envs.core.compiled import Floats, Ints, kernel
@@ -54,8 +55,7 @@ class ModifiedEWA(LogitLearner):
     [0.12 0.88]
     """
 
-    source = "Chen and Khoroshilov (2002)"
-    in_kernels = True
+    hints = Hints(source="Chen and Khoroshilov (2002)", in_kernels=True)
 
     delta: Value = parameter(1.0, 0, 1)
     rho: Value = parameter(0.1, 0, 1)

@@ -1,6 +1,7 @@
 """Sarin and Vahid's payoff assessment."""
 
 from baseline_learners.core.choice.shocks import SHOCK_LAWS, sharpness_of
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import (
     Value,
@@ -57,8 +58,7 @@ class PayoffAssessment(Learner):
     [0.22 0.78]
     """
 
-    source = "Chen and Khoroshilov (2002), after Sarin and Vahid"
-    in_kernels = True
+    hints = Hints(source="Chen and Khoroshilov (2002), after Sarin and Vahid", in_kernels=True)
 
     rate: Value = parameter(0.8, 0, 1)
     noise: Value = noise_parameter(3)

@@ -1,6 +1,7 @@
 """Reinforcement learning with logit choice."""
 
 from baseline_learners.core.choice.logit import LogitLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Value, parameter, precision_parameter, window_parameter
 from baseline_learners.core.similarity import similarity
 from limited_info_envs.core.checks import MAX_PAYOFF
@@ -47,8 +48,7 @@ class Reinforcement(LogitLearner):
     [0.27 0.73]
     """
 
-    source = "Chen and Khoroshilov (2002)"
-    in_kernels = True
+    hints = Hints(source="Chen and Khoroshilov (2002)", in_kernels=True)
 
     discount: Value = parameter(1.0, 0, 1)
     precision: Value = precision_parameter(0.008)

@@ -1,6 +1,7 @@
 """Cross learning."""
 
 from baseline_learners.core.choice.mixed import MixedLearner, give_the_rest
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
 from limited_info_envs.core.compiled import TINY, Floats, Ints, kernel
@@ -35,8 +36,7 @@ class Cross(MixedLearner):
     [0.4 0.6]
     """
 
-    source = "after Cross"
-    in_kernels = True
+    hints = Hints(source="after Cross", in_kernels=True)
 
     step: Value = parameter(0.1, 0, 1, search=Range(0.001, 1, log=True))
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from baseline_learners.core.choice.exponential import exp_of_negative
 from baseline_learners.core.choice.mixed import MixedLearner, give_the_rest, of_action
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import too_many_cells
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
@@ -45,7 +46,7 @@ class RegretMatching(MixedLearner):
     [0.1 0.9]
     """
 
-    source = "Hart and Mas-Colell (2001)"
+    hints = Hints(source="Hart and Mas-Colell (2001)")
 
     mu: Value = parameter(1, 1e-6, 1e6, search=Range(0.01, 100, log=True))
     delta: Value = parameter(0.2, 1e-6, 1, search=Range(0.001, 1, log=True))

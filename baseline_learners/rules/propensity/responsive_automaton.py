@@ -1,6 +1,7 @@
 """The responsive learning automaton."""
 
 from baseline_learners.core.choice.mixed import MixedLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
 from baseline_learners.rules.propensity.cross import shrink_others
@@ -36,8 +37,7 @@ class ResponsiveAutomaton(MixedLearner):
     [0.1 0.9]
     """
 
-    source = "after Friedman and Shenker"
-    in_kernels = True
+    hints = Hints(source="after Friedman and Shenker", in_kernels=True)
 
     alpha: Value = parameter(0.01, 0, 1, search=Range(0.001, 1, log=True))
 

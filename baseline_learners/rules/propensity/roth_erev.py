@@ -1,6 +1,7 @@
 """Roth and Erev's reinforcement."""
 
 from baseline_learners.core.choice.mixed import MixedLearner
+from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
 from limited_info_envs.core.compiled import TINY, Floats, Ints, kernel
@@ -42,8 +43,7 @@ class RothErev(MixedLearner):
     [0.33 0.67]
     """
 
-    source = "after Roth and Erev"
-    in_kernels = True
+    hints = Hints(source="after Roth and Erev", in_kernels=True)
 
     forgetting: Value = parameter(0.1, 0, 1)
     spill: Value = parameter(0.2, 0, 1)
