@@ -61,7 +61,7 @@ def measure(env: lie.LimitedInfoEnv, learner: Learner) -> list[str]:
     data = {groups: evaluation.simulate_choices(env, "reinforcement", groups) for groups in (10, 500)}
     jobs = [(1, loop(env, learner))]
     jobs += [(copies, vector(env, learner, copies)) for copies in (16, 1024)]
-    jobs += [(runs, partial(evaluation.simulate, env, learner, runs, workers=1)) for runs in (100, 4000)]
+    jobs += [(runs, partial(evaluation.simulate, env, learner, runs=runs, workers=1)) for runs in (100, 4000)]
     jobs += [
         (groups, partial(LogLoss.of(each, learner.needs).by_unit, [learner], 1, 0)) for groups, each in data.items()
     ]

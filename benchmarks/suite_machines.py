@@ -20,7 +20,9 @@ MATCHES = [
 
 def speed(learners: object, rounds: int = ROUNDS, pairs: int = PAIRS) -> float:
     env = lie.prisoners_dilemma(rounds=rounds, feedback="full")
-    return 2 * pairs * rounds / best_seconds(partial(evaluation.simulate, env, learners, pairs, workers=1), repeats=3)
+    return (
+        2 * pairs * rounds / best_seconds(partial(evaluation.simulate, env, learners, runs=pairs, workers=1), repeats=3)
+    )
 
 
 def axelrod_speed(players: tuple[type[axelrod.Player], ...], noise: float) -> float:

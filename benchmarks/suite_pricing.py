@@ -19,9 +19,9 @@ RUNS = 500
 def cells() -> Iterator[tuple[str, ...]]:
     learner = JointQLearning(rate=RATE, discount=DISCOUNT, epsilon=1, decay=DECAY, first_values="uniform-rival")
     env, rounds = lie.bertrand(rounds=10**7, feedback="full"), []
-    evaluation.simulate(env, learner, 16, workers=1, until_stable=20)
+    evaluation.simulate(env, learner, runs=16, workers=1, until_stable=20)
     ours = best_seconds(
-        lambda: rounds.append(evaluation.simulate(env, learner, RUNS, workers=1, until_stable=STABLE).rounds), 0
+        lambda: rounds.append(evaluation.simulate(env, learner, runs=RUNS, workers=1, until_stable=STABLE).rounds), 0
     )
     run = jax_pricing.simulator(env.game.own_table(0), RUNS, DECAY, STABLE).lower(jax.random.key(0)).compile()
     peer = best_seconds(lambda: rounds.append(np.array(run(jax.random.key(0)))), 0)

@@ -30,7 +30,7 @@ CASES = {
 def simulation_row(case: str, learner: str) -> Row:
     env, shape = CASES[case]
     decisions, repeats = shape.runs * shape.groups * shape.players * shape.rounds, 1 if shape.runs > 10**5 else 3
-    ours = partial(evaluation.simulate, env, make_learner(learner, window=shape.window), shape.runs, workers=1)
+    ours = partial(evaluation.simulate, env, make_learner(learner, window=shape.window), runs=shape.runs, workers=1)
     run, key = jax_shapes.simulator(learner, shape), jax.random.key(0)
     peer = decisions / best_seconds(lambda: jax.block_until_ready(run(key)), repeats)
     return Row(f"{case}, {learner}", decisions / best_seconds(ours, repeats), "JAX", peer, TARGET)

@@ -37,7 +37,7 @@ def cells() -> Iterator[tuple[str, ...]]:
     for runs, noise in (10, 0.0), (10, 0.05), (100, 0.0), (100, 0.05), (1_000, 0.0):
         # Axelrod's noise flips an action. Our error draws one of the two, so it takes twice as much.
         env = lie.matrix_game([[3, 0], [5, 1]], rounds=ROUNDS, feedback="full", action_error=2 * noise)
-        ours, theirs = partial(evaluation.tournament, env, list(STRATEGIES), runs, workers=1), []
+        ours, theirs = partial(evaluation.tournament, env, list(STRATEGIES), runs=runs, workers=1), []
         seconds, peer = best_seconds(ours, 3), best_seconds(partial(play_axelrod, runs, noise, theirs), int(runs < 100))
         gap = np.abs(ours().payoffs.to_numpy() - theirs[0]).max()
         yield f"{runs:,}", f"{noise:.0%}", f"{seconds:.3f}", f"{peer:.2f}", f"{peer / seconds:.0f}", f"{gap:.3f}"

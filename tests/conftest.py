@@ -78,7 +78,7 @@ def simulated_table():
     """Simulated subjects as a lab's tidy table, a run a session."""
 
     def table(env, learner, runs=6, seed=0):
-        choices = evaluation.simulate_choices(env, learner, runs, seed).choices
+        choices = evaluation.simulate_choices(env, learner, runs, seed=seed).choices
         return choices[["session", "group", "subject", "role", "round", "action", "payoff"]].round(4)
 
     return table

@@ -1,4 +1,7 @@
-"""Every Python example in the manual runs, as does each that a release showed. One page shares its names."""
+"""Every Python example in the manual runs, and in the release check so does each that a release showed.
+
+One page shares its names.
+"""
 
 import re
 import runpy
@@ -8,23 +11,30 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-TEXTS = {str(page.relative_to(ROOT)): page.read_text() for page in PAGES}
-for released in (ROOT / "tests/released").glob("*/examples.md"):
-    TEXTS |= {f"{released.parent.name} {each.split()[0]}": each for each in released.read_text().split("\n## ")}
-EXAMPLES = {}
-for page, text in TEXTS.items():
-    code = "\n".join(re.findall(r"^```python\n(.*?)^```", text, re.S | re.M))
-    if code and code not in EXAMPLES.values():  # A page that is as it was released runs once.
-        EXAMPLES[page] = code
+
+
+def code_in(text):
+    return "\n".join(re.findall(r"^```python\n(.*?)^```", text, re.S | re.M))
+
+
+def examples():
+    today = {str(page.relative_to(ROOT)): code_in(page.read_text()) for page in PAGES}
+    yield from (pytest.param(code, id=page) for page, code in today.items() if code)
+    seen = {"", *today.values()}  # A page that is as it was released runs once.
+    for released in sorted((ROOT / "tests/released").glob("*/examples.md")):
+        for page in released.read_text().split("\n## "):
+            if (code := code_in(page)) not in seen:
+                seen.add(code)
+                yield pytest.param(code, id=f"{released.parent.name} {page.split()[0]}", marks=pytest.mark.release)
 
 
 @pytest.mark.filterwarnings("ignore:.*Overriding environment")  # Two pages may register the same game.
-@pytest.mark.parametrize("page", EXAMPLES)
-def test_examples_run(page, study, tmp_path, monkeypatch):
-    for name in re.findall(r'(?:load_dataset|study_files)\("(\w+)"', EXAMPLES[page]):
+@pytest.mark.parametrize("code", list(examples()))
+def test_examples_run(code, study, tmp_path, monkeypatch):
+    for name in re.findall(r'(?:load_dataset|study_files)\("(\w+)"', code):
         study(name)
     monkeypatch.chdir(tmp_path)
-    (tmp_path / "example.py").write_text(EXAMPLES[page])
+    (tmp_path / "example.py").write_text(code)
     runpy.run_path(str(tmp_path / "example.py"), run_name="__main__")
 
 

@@ -25,7 +25,7 @@ def row(name: str) -> list[str]:
         earned, ready = [], agent.prepared_for(design)
         for seat in range(design.game.players)[:2]:
             seats = [ready if place == seat else partner for place in range(design.game.players)]
-            payoffs = evaluation.simulate(design, seats, RUNS, 0, workers=1, trajectories=True).payoffs
+            payoffs = evaluation.simulate(design, seats, runs=RUNS, seed=0, workers=1, trajectories=True).payoffs
             earned.append(np.nanmean(payoffs[:, seat :: design.game.players]))
         error = evaluation.score(data, agent)["step_msd"].mean()
         cells.append(f"{np.mean(earned):.3g} / {error:.3f}")

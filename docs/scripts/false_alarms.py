@@ -52,8 +52,8 @@ CASES = {
 
 def false_alarm(case, sessions, seed):
     rivals, people, score = CASES[case]
-    data = evaluation.simulate_choices(SESSION, people(np.random.default_rng(seed), sessions), sessions, seed)
-    board = evaluation.benchmark(data, dict(zip("abc", rivals, strict=True)), seed, scores=[score], workers=1)
+    data = evaluation.simulate_choices(SESSION, people(np.random.default_rng(seed), sessions), sessions, seed=seed)
+    board = evaluation.benchmark(data, dict(zip("abc", rivals, strict=True)), seed=seed, scores=[score], workers=1)
     return bool(board.tests["significant"].any())
 
 

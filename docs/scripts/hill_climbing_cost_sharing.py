@@ -21,7 +21,7 @@ def main() -> None:
     rows = {}
     for name, learner in learners.items():
         for game, (make, equilibrium) in GAMES.items():
-            demands = evaluation.simulate(make(), learner, RUNS, trajectories=True).actions[-LAST_ROUNDS:] + 1
+            demands = evaluation.simulate(make(), learner, runs=RUNS, trajectories=True).actions[-LAST_ROUNDS:] + 1
             rows[name, game] = {
                 "mean demands": demands.mean(axis=(0, 2)).round(1),
                 "at equilibrium": (demands == np.array(equilibrium)[:, None]).mean(),

@@ -50,8 +50,8 @@ CASES = {
 def estimates(case, sessions, seed, intervals=True):
     name, draw, score = CASES[case]
     subjects = make_learner(name, **draw(np.random.default_rng(seed), sessions))
-    data = evaluation.simulate_choices(SESSION, subjects, sessions, seed)
-    found = evaluation.fit(data, name, score, seed, intervals=intervals, workers=1)
+    data = evaluation.simulate_choices(SESSION, subjects, sessions, seed=seed)
+    found = evaluation.fit(data, name, score=score, seed=seed, intervals=intervals, workers=1)
     return found.estimates.set_index("parameter")[["value", "low", "high"]].to_dict()
 
 

@@ -51,8 +51,8 @@ def mixtures(sessions, differ, seed):
         Mixture(list(SHARES), **MIXED, **{f"{name}.share": own for name, own in zip(SHARES, each, strict=True)})
         for each in kinds
     ]
-    data = evaluation.simulate_choices(DILEMMA, people, sessions, seed)
-    found = evaluation.fit_mixture(data, list(SHARES), seed, workers=1)
+    data = evaluation.simulate_choices(DILEMMA, people, sessions, seed=seed)
+    found = evaluation.fit_mixture(data, list(SHARES), seed=seed, workers=1)
     return covered(found.estimates, MIXED | {f"{name}.share": share for name, share in SHARES.items()})
 
 
@@ -63,7 +63,10 @@ def hierarchies(sessions, differ, seed):
         "precision": true["precision"] * np.exp(true["precision_spread"] * traits(random, sessions, 0.3 * differ)),
     }
     data = evaluation.simulate_choices(
-        CHICKEN, [Reinforcement(discount=d, precision=p) for d, p in zip(*own.values(), strict=True)], sessions, seed
+        CHICKEN,
+        [Reinforcement(discount=d, precision=p) for d, p in zip(*own.values(), strict=True)],
+        sessions,
+        seed=seed,
     )
     found = evaluation.fit(data, "reinforcement", seed=seed, by="hierarchical", workers=1)
     result = covered(found.estimates, true)
@@ -97,7 +100,7 @@ def effects(sessions, differ, seed):
         CHICKEN,
         [Reinforcement(discount=d, precision=p) for d, p in zip(discounts, precisions, strict=True)],
         sessions,
-        seed,
+        seed=seed,
     )
     session, subject = data.choices["session"], data.choices["subject"]
     more = {

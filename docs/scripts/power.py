@@ -11,8 +11,8 @@ RIVALS, SESSIONS, REPEATS = ["inertia", "payoff-assessment", "random"], 8, 200
 
 
 def beats_every_rival(seed: int) -> bool:
-    data = evaluation.simulate_choices(ENV, TRUTH, SESSIONS, seed)
-    tests = evaluation.benchmark(data, ["reinforcement", *RIVALS], seed, scores=["step_msd"], workers=1).tests
+    data = evaluation.simulate_choices(ENV, TRUTH, SESSIONS, seed=seed)
+    tests = evaluation.benchmark(data, ["reinforcement", *RIVALS], seed=seed, scores=["step_msd"], workers=1).tests
     return bool((tests["significant"] & (tests["better"] == "reinforcement")).sum() == len(RIVALS))
 
 

@@ -14,7 +14,7 @@ FAMILIES = Family(2, ordered=False), Family(8, ordered=True)
 
 def usual_demands(learner: Learner) -> str:
     """Each player's most frequent demand in serial cost sharing, and the share of decisions that are these."""
-    shares = evaluation.simulate(lie.serial_cost(), learner, 500).frequencies.mean(axis=0)
+    shares = evaluation.simulate(lie.serial_cost(), learner, runs=500).frequencies.mean(axis=0)
     return f"{tuple((shares.argmax(axis=1) + 1).tolist())}, {shares.max(axis=1).mean():.0%}"
 
 

@@ -32,7 +32,7 @@ def simulated(data: evaluation.Dataset, row: str) -> pd.DataFrame:
         calibration = data.scoring_only(~data.choices["unit"].isin(held_out))
         fitted = evaluation.fit(calibration, learner, score="step_msd", intervals=False, workers=1).learner
         choices = evaluation.simulate_choices(
-            design, fitted, -(-SIMULATED_PEOPLE // len(design.agents)), number
+            design, fitted, -(-SIMULATED_PEOPLE // len(design.agents)), seed=number
         ).choices
         played.append(choices.assign(episode=number))
     return pd.concat(played, ignore_index=True)

@@ -60,7 +60,7 @@ def simulated_subjects(random: np.random.Generator) -> evaluation.Dataset:
     name, spans = ("hill-climbing", climbing) if random.random() < 2 / 3 else ("payoff-assessment-gumbel", assessing)
     rule = bl.make_learner(name, **{key: between(*span) for key, span in spans.items()})
     return evaluation.simulate_choices(
-        env, bl.IndividualDifferences(rule), SIMULATED_ROUNDS // rounds, int(random.integers(2**31))
+        env, bl.IndividualDifferences(rule), SIMULATED_ROUNDS // rounds, seed=int(random.integers(2**31))
     )
 
 

@@ -31,8 +31,8 @@ Players = dict[str, tuple[Learner, Entrant]]
 def benchmark(
     data: Dataset,
     learners: Learners | None = None,
-    seed: int | None = 0,
     *,
+    seed: int | None = 0,
     scores: Sequence[ScoreName] | None = None,
     hold_out: HoldOut = "units",
     folds: int | None = None,

@@ -22,7 +22,7 @@ from limited_info_envs.core.streams import resolve_seed
 
 
 def predictive_checks(
-    data: Dataset, learners: Learners, seed: int | None = 0, *, more_feedback: bool = False, workers: int | None = None
+    data: Dataset, learners: Learners, *, seed: int | None = 0, more_feedback: bool = False, workers: int | None = None
 ) -> pd.DataFrame:
     """Set features of people's play beside the same features of learners that play each other.
 

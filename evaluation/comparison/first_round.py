@@ -12,7 +12,7 @@ from limited_info_envs.core.streams import resolve_seed
 _RESAMPLES = 9_999
 
 
-def first_round_test(data: Dataset, seed: int | None = 0) -> pd.DataFrame:
+def first_round_test(data: Dataset, *, seed: int | None = 0) -> pd.DataFrame:
     """Test whether people's first choices were uniform, as most learners' are.
 
     It counts each person's choice in round 1 of their first game in a treatment, made before they met anyone. A first

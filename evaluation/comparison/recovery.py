@@ -26,10 +26,10 @@ MAX_REPEATS = 100_000
 def recover_parameters(
     env: object,
     learner: LearnerLike,
+    *,
     sessions: int = 30,
     repeats: int = 100,
     seed: int | None = 0,
-    *,
     hold: Collection[str] = (),
     bootstrap: int = 0,
     workers: int | None = None,
@@ -97,10 +97,10 @@ def recover_parameters(
 def recover_models(
     env: object,
     learners: Learners,
+    *,
     sessions: int = 30,
     repeats: int = 20,
     seed: int | None = 0,
-    *,
     criterion: Literal["bic", "aic"] = "bic",
     workers: int | None = None,
     progress: bool = False,
@@ -164,14 +164,14 @@ def seeds_of(seed: int | None, repeats: int) -> list[int]:
 
 
 def _estimate(design: Design, truth: Learner, blank: Learner, sessions: int, resamples: int, seed: int) -> Doubles:
-    found = fit(simulate_choices(design, truth, sessions, seed), blank, seed=seed, bootstrap=resamples, workers=1)
+    found = fit(simulate_choices(design, truth, sessions, seed=seed), blank, seed=seed, bootstrap=resamples, workers=1)
     return found.estimates[["value", "standard_error", "low", "high", "at_bound"]].to_numpy(np.float64)
 
 
 def _best_model(
     design: Design, blanks: Mapping[str, Learner], sessions: int, criterion: str, truth: Learner, seed: int
 ) -> str:
-    data = simulate_choices(design, truth, sessions, seed)
+    data = simulate_choices(design, truth, sessions, seed=seed)
     return min(
         blanks, key=lambda name: getattr(fit(data, blanks[name], seed=seed, intervals=False, workers=1), criterion)
     )

@@ -149,7 +149,7 @@ def _across_studies(data: Dataset, calibration: Dataset) -> Plan:
     return Plan([Fold(1, Side.whole(calibration), whole)], whole, f"calibrated on {calibration.name}")
 
 
-def folds(data: Dataset, folds: int | None = None, seed: int | None = 0) -> list[list[str]]:
+def folds(data: Dataset, folds: int | None = None, *, seed: int | None = 0) -> list[list[str]]:
     """The independent units that each fold of `benchmark` holds out.
 
     The deal depends only on the seed and on the sorted names of the units and their treatments.

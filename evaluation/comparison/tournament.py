@@ -38,10 +38,10 @@ _WORTH_PROCESSES = 3e8
 def tournament(
     env: object,
     learners: Learners,
+    *,
     runs: int = 1_000,
     seed: int | None = 0,
     workers: int | None = None,
-    *,
     progress: bool = False,
 ) -> Tournament:
     """Let every learner play every other, and itself, and measure what each earns.

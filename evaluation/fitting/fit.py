@@ -32,7 +32,7 @@ Split = Literal["pooled", "role", "person"]
 Fits = list[tuple[Objective, Estimated]]
 
 
-def score(data: Dataset, learner: LearnerLike, seed: int | None = 0, *, more_feedback: bool = False) -> pd.DataFrame:
+def score(data: Dataset, learner: LearnerLike, *, seed: int | None = 0, more_feedback: bool = False) -> pd.DataFrame:
     """Score a learner as it is, without fitting it.
 
     Nothing is held out here. If the game is not known, a rule that scales payoffs is told the range of all recorded
@@ -78,9 +78,9 @@ def score(data: Dataset, learner: LearnerLike, seed: int | None = 0, *, more_fee
 def fit(
     data: Dataset,
     learner: LearnerLike,
+    *,
     score: ScoreName | None = None,
     seed: int | None = 0,
-    *,
     by: Pooling = "pooled",
     grid: Grid | None = None,
     vary: Vary | None = None,

@@ -18,8 +18,8 @@ from limited_info_envs.core.streams import resolve_seed
 def fit_mixture(
     data: Dataset,
     types: Types,
-    seed: int | None = 0,
     *,
+    seed: int | None = 0,
     intervals: bool = True,
     bootstrap: int = 0,
     more_feedback: bool = False,
@@ -68,7 +68,7 @@ def fit_mixture(
 
 
 def choose_types(
-    data: Dataset, types: Types, seed: int | None = 0, *, more_feedback: bool = False, workers: int | None = None
+    data: Dataset, types: Types, *, seed: int | None = 0, more_feedback: bool = False, workers: int | None = None
 ) -> pd.DataFrame:
     """Show how many of these types the data call for, by dropping the one that is missed least, time after time.
 

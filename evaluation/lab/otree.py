@@ -34,8 +34,8 @@ _CELL = 30_000
 def write_otree(
     env: object,
     folder: str | os.PathLike[str],
-    seed: int | None = 0,
     *,
+    seed: int | None = 0,
     schedules: int = 100,
     timeout: int = 60,
     money_per_point: float | None = None,

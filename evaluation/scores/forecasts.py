@@ -24,8 +24,8 @@ from limited_info_envs.core.streams import resolve_seed
 def forecasts(
     data: Dataset,
     learner: LearnerLike,
-    seed: int | None = 0,
     *,
+    seed: int | None = 0,
     state: bool | Sequence[str] = False,
     more_feedback: bool = False,
 ) -> pd.DataFrame:

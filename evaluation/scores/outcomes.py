@@ -21,7 +21,7 @@ _SIMULATED_DECISIONS = 100_000
 _SIMULATED_GROUPS = (100, 1000)
 
 
-def measure_outcomes(data: Dataset, streak: int = STREAK) -> pd.DataFrame:
+def measure_outcomes(data: Dataset, *, streak: int = STREAK) -> pd.DataFrame:
     """Measure how close play comes to equilibrium and to efficiency, for people or simulated subjects.
 
     Only the rounds in which a whole group was recorded count. A treatment is left out if its game is not known, or if
@@ -72,7 +72,7 @@ def outcomes_by_treatment(data: Dataset) -> dict[str, list[float]]:
 def simulated_play(design: Design, seats: Sequence[Learner], seed: int) -> pd.DataFrame:
     """Enough choices of a learner in each seat for their means to be stable."""
     groups = np.clip(_SIMULATED_DECISIONS / (design.protocol.expected_rounds * design.game.players), *_SIMULATED_GROUPS)
-    return simulate_choices(design, seats, math.ceil(groups / design.protocol.groups), seed).choices
+    return simulate_choices(design, seats, math.ceil(groups / design.protocol.groups), seed=seed).choices
 
 
 def mean_outcomes(choices: pd.DataFrame, game: Game) -> list[float]:

@@ -6,7 +6,7 @@ from limited_info_envs import InputError, Recorded
 from limited_info_envs.core.checks import one_of
 
 
-def recorded_people(data: Dataset, role: int | None = None) -> Recorded:
+def recorded_people(data: Dataset, *, role: int | None = None) -> Recorded:
     """Make an opponent that plays back the choices of real people.
 
     In each episode the opponent draws one person's history and replays it. It cannot react to its partner, and it

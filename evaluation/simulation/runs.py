@@ -22,10 +22,10 @@ _TRIAL_ROUNDS = 1_000
 def simulate(
     env: object,
     learner: LearnerLike | Sequence[LearnerLike],
+    *,
     runs: int = 10_000,
     seed: int | None = 0,
     workers: int | None = None,
-    *,
     trajectories: bool = False,
     window: tuple[int, int] | None = None,
     until_stable: int | None = None,

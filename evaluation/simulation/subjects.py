@@ -16,7 +16,7 @@ from limited_info_envs.lanes.lineup import Lineup
 
 
 def simulate_choices(
-    env: object, learner: LearnerLike | Sequence[LearnerLike], sessions: int = 30, seed: int | None = 0
+    env: object, learner: LearnerLike | Sequence[LearnerLike], sessions: int = 30, *, seed: int | None = 0
 ) -> Dataset:
     """Simulate an experiment, and return what a laboratory would have recorded.
 

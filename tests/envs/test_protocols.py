@@ -131,10 +131,12 @@ def test_the_state_shows_what_players_cannot_see():
 
 def test_each_agent_may_have_its_own_learner():
     env = lie.prisoners_dilemma(groups=2, rounds=8, feedback="full")
-    mixed = evaluation.simulate(env, ["inertia", "random", "reinforcement", "inertia"], 20, trajectories=True).actions
+    mixed = evaluation.simulate(
+        env, ["inertia", "random", "reinforcement", "inertia"], runs=20, trajectories=True
+    ).actions
     for agents, pair in ((slice(2), ["inertia", "random"]), (slice(2, 4), ["reinforcement", "inertia"])):
         assert np.array_equal(
-            mixed[:, agents], evaluation.simulate(env, pair, 20, trajectories=True).actions[:, agents]
+            mixed[:, agents], evaluation.simulate(env, pair, runs=20, trajectories=True).actions[:, agents]
         )
 
 

@@ -45,7 +45,8 @@ def test_windows_are_fitted_on_ordered_games_and_given_parameters_are_held(simul
 def test_a_path_fit_does_as_well_as_the_truth(simulated_table):
     data = evaluation.read_choices(simulated_table(ENV, TRUTH, runs=30), ENV)
     assert (
-        evaluation.fit(data, Reinforcement, "path_msd").value < evaluation.score(data, TRUTH)["path_msd"].mean() + 5e-4
+        evaluation.fit(data, Reinforcement, score="path_msd").value
+        < evaluation.score(data, TRUTH)["path_msd"].mean() + 5e-4
     )
 
 

@@ -73,7 +73,7 @@ def test_every_kind_of_job_runs_on_the_cluster_and_resumes(one_thread, tmp_path)
     def jobs():
         yield evaluation.fit_mixture(data, ["random", "inertia"], intervals=False, workers=1).shares
         yield evaluation.fit(data, "inertia", by="hierarchical", intervals=False, workers=1).people
-        yield evaluation.tournament(env, ["random", "inertia"], 5, workers=1).table
+        yield evaluation.tournament(env, ["random", "inertia"], runs=5, workers=1).table
         yield evaluation.power(env, "inertia", ["random"], [4], repeats=3, workers=1).table
 
     sent, submit, there = [], one_thread.submit, []
@@ -166,7 +166,7 @@ def test_a_request_beyond_ulimit_is_refused():
     resource.setrlimit(resource.RLIMIT_AS, (psutil.Process().memory_info().vms + 2**29, before[1]))
     try:
         with pytest.raises(lie.InputError, match=r"0\.5 GiB are available"):
-            evaluation.simulate(lie.chicken(), "random", 400_000, workers=1, trajectories=True)
+            evaluation.simulate(lie.chicken(), "random", runs=400_000, workers=1, trajectories=True)
     finally:
         resource.setrlimit(resource.RLIMIT_AS, before)
 

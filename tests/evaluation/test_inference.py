@@ -7,7 +7,7 @@ from scipy import stats
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Inertia, PayoffAssessment, Reinforcement
+from baseline_learners import Hints, Inertia, PayoffAssessment, Reinforcement
 from evaluation import benchmark, fit, read_choices, simulate_choices
 from limited_info_envs.solutions import pure_equilibria
 
@@ -50,7 +50,7 @@ def test_fits_by_role_and_person_and_the_flag_at_a_bound():
 def test_a_path_fit_by_role_on_a_grid():
     env = lie.prisoners_dilemma(rounds=10)
     data = simulate_choices(env, [Reinforcement(precision=0), Reinforcement(precision=0.3)], sessions=200)
-    found = fit(data, Reinforcement, "path_msd", by="role", grid={"precision": [0, 0.3]}, workers=1)
+    found = fit(data, Reinforcement, score="path_msd", by="role", grid={"precision": [0, 0.3]}, workers=1)
     assert found.estimates["value"].tolist() == [0, 0.3]
 
 
@@ -114,7 +114,7 @@ class Apprentice(Envious):
 
     def prepared_for(self, design, progress=False):
         prepared = Inertia()
-        prepared.notes = (f"Prepared for {design.name}.",)
+        prepared.hints = Hints(notes=[f"Prepared for {design.name}."])
         return prepared
 
 

@@ -55,7 +55,7 @@ def test_units_that_differ_get_students_interval_over_units(stays):
 def test_intervals_cover_with_three_sessions_that_differ():
     env, covered, widths = lie.chicken(rounds=30, groups=5, matching="random"), [], []
     for seed in range(150):
-        found = estimate(simulate_choices(env, Inertia(stay=np.random.default_rng(seed).beta(8, 2, 3)), 3, seed))
+        found = estimate(simulate_choices(env, Inertia(stay=np.random.default_rng(seed).beta(8, 2, 3)), 3, seed=seed))
         covered.append(found["low"] <= 0.8 <= found["high"])
         widths.append(found["high"] - found["low"])
     assert np.mean(covered) >= 0.88

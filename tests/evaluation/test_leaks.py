@@ -129,7 +129,7 @@ def test_one_studys_people_cannot_calibrate_their_own_validation(table, tmp_path
 def test_the_deal_mirrors_the_treatments_and_is_stored(simulated_table, seed):
     table = simulated_table(ENV, "random", runs=12)
     data = read_choices(table.assign(treatment=table["session"] % 3), ENV)
-    dealt = evaluation.folds(data, 4, seed)
+    dealt = evaluation.folds(data, 4, seed=seed)
     assert [sorted(int(unit.split(",")[0]) % 3 for unit in fold) for fold in dealt] == [[0, 1, 2]] * 4
-    stored = benchmark(data, ["random"], seed, scores=["log_loss"], folds=4, workers=1).folds
+    stored = benchmark(data, ["random"], seed=seed, scores=["log_loss"], folds=4, workers=1).folds
     assert stored.groupby("fold")["unit"].agg(list).tolist() == dealt

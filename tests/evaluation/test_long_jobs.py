@@ -84,7 +84,7 @@ def test_jobs_really_run_on_the_cluster(client, command):
     remote = command("simulate", "--runs", 300, "--json", "--scheduler", address)
     assert (
         json.loads(remote.stdout)["frequencies"]
-        == evaluation.simulate(lie.serial_cost(), "payoff-assessment", 300).frequencies.tolist()
+        == evaluation.simulate(lie.serial_cost(), "payoff-assessment", runs=300).frequencies.tolist()
     )
 
 
@@ -174,7 +174,7 @@ def test_an_edited_module_of_the_users_changes_the_fingerprint(tmp_path, monkeyp
 LATE = """
 import pathlib, sys
 import evaluation, limited_info_envs as lie
-from baseline_learners import Inertia
+from baseline_learners import Hints, Inertia
 from evaluation.jobs.checkpoints import resumable
 
 class Mine(Inertia):
@@ -202,12 +202,12 @@ def test_a_helper_that_is_imported_late_and_then_edited_changes_a_resumed_result
 
 
 def test_damaged_pieces_are_recomputed_and_finished_jobs_leave_none(tmp_path, caplog):
-    job = partial(evaluation.simulate, ENV, "reinforcement", 64, chunk=16, workers=1)
+    job = partial(evaluation.simulate, ENV, "reinforcement", runs=64, chunk=16, workers=1)
     interrupted(tmp_path, job)
     next(tmp_path.iterdir()).write_bytes(b"PK half")
     (tmp_path / "notes.txt").write_text("mine")
     with resumable(tmp_path) as checkpoints:
-        assert np.array_equal(job().counts, evaluation.simulate(ENV, "reinforcement", 64).counts)
+        assert np.array_equal(job().counts, evaluation.simulate(ENV, "reinforcement", runs=64).counts)
     assert (checkpoints.reused, [path.name for path in tmp_path.iterdir()]) == (3, ["notes.txt"])
     assert "cannot be read, so it is computed again" in caplog.text
 

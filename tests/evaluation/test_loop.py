@@ -21,10 +21,10 @@ def both_ways(monkeypatch):
         tapes, tape = [], loop._Tape
         with monkeypatch.context() as patch:
             patch.setattr(loop, "_Tape", lambda calls: tapes.append(calls) or tape(calls))
-            compiled = evaluation.simulate(env, learner, 70, workers=1, **options)
+            compiled = evaluation.simulate(env, learner, runs=70, workers=1, **options)
             compiled.regret  # noqa: B018
             patch.setattr(loop, "_WORTH_RECORDING", np.inf)
-            plain = evaluation.simulate(env, learner, 70, workers=1, **options)
+            plain = evaluation.simulate(env, learner, runs=70, workers=1, **options)
             assert tapes
             for name in ("counts", "mean_payoff", "regret", "equilibrium_distance", "rounds"):
                 assert np.array_equal(getattr(compiled, name), getattr(plain, name)), name
@@ -68,7 +68,7 @@ def test_a_subclass_is_played_in_python():
         def update(self, feedback):
             self.updates += 1
 
-    result = evaluation.simulate(lie.chicken(rounds=50), Counting(), 3, keep_state=True)
+    result = evaluation.simulate(lie.chicken(rounds=50), Counting(), runs=3, keep_state=True)
     assert result.final_state["player_1"]["updates"].tolist() == [50] * 3
 
 

@@ -29,7 +29,9 @@ CLASSIC = [[3, 0], [5, 1]]
 
 def test_measures_worked_by_hand():
     """Against C, D, C, D, tit for tat plays C, C, D, C for 3, 0, 5, 0. Always defecting would have paid 12."""
-    result = evaluation.simulate(lie.matrix_game(CLASSIC, rounds=4), [FixedMachine(), FixedMachine("alternator")], 5)
+    result = evaluation.simulate(
+        lie.matrix_game(CLASSIC, rounds=4), [FixedMachine(), FixedMachine("alternator")], runs=5
+    )
     assert result.mean_payoff.tolist() == [8 / 4, 13 / 4]
     assert result.regret.tolist() == [(12 - 8) / 4, (16 - 13) / 4]
     assert result.equilibrium_distance == pytest.approx((3 / 4 * (12 - 6) + 1 / 2 * (16 - 9)) / 2 / 4)
@@ -40,7 +42,8 @@ def test_measures_worked_by_hand():
 def test_measures_equal_those_of_the_trajectories_however_runs_are_cut(settings):
     env = lie.serial_cost(payoff_noise=3, **settings)
     whole, cut = (
-        evaluation.simulate(env, "reinforcement", 200, 1, w, trajectories=True, chunk=c) for w, c in [(1, 200), (2, 1)]
+        evaluation.simulate(env, "reinforcement", runs=200, seed=1, workers=w, trajectories=True, chunk=c)
+        for w, c in [(1, 200), (2, 1)]
     )
     for name, error in whole.standard_errors.items():
         assert np.array_equal(getattr(whole, name), getattr(cut, name))
@@ -56,23 +59,23 @@ def test_measures_equal_those_of_the_trajectories_however_runs_are_cut(settings)
 
 def test_regret_equals_that_of_the_trajectories_and_tells_the_learner_nothing():
     env = lie.cournot(players=3, rounds=12)
-    result = evaluation.simulate(env, "generalist(adapt=False)", 30, trajectories=True)
+    result = evaluation.simulate(env, "generalist(adapt=False)", runs=30, trajectories=True)
     fixed = [env.game.payoffs([np.full((12, 30), own), *result.actions.swapaxes(0, 1)[1:]])[0] for own in range(13)]
     assert result.regret[0] == pytest.approx(np.mean(fixed, axis=1).max(axis=0).mean() - result.mean_payoff[0])
 
 
 def test_regret_is_refused_if_a_learner_no_longer_plays_as_it_did():
     mix = [0.5, 0.5]
-    result = evaluation.simulate(lie.chicken(), from_policy(lambda seen: [mix] * len(seen)), 9)
+    result = evaluation.simulate(lie.chicken(), from_policy(lambda seen: [mix] * len(seen)), runs=9)
     mix[:] = 0.9, 0.1
     with pytest.raises(lie.InputError, match="played differently"):
         result.regret  # noqa: B018
 
 
 def test_millions_of_rounds_need_no_more_memory_than_thousands():
-    evaluation.simulate(lie.chicken(rounds=5_000), "random", 2, workers=1)
+    evaluation.simulate(lie.chicken(rounds=5_000), "random", runs=2, workers=1)
     tracemalloc.start()
-    result = evaluation.simulate(lie.chicken(rounds=2_000_500), "random", 2, workers=1)
+    result = evaluation.simulate(lie.chicken(rounds=2_000_500), "random", runs=2, workers=1)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2**20
@@ -87,20 +90,20 @@ def test_playing_on_equals_playing_longer(name):
         env = lie.chicken(rounds=30, action_error=0.1, feedback="full")
     if name.startswith(NOT_KEPT):
         with pytest.raises(lie.InputError, match="cannot be kept"):
-            evaluation.simulate(env.design.with_protocol(rounds=10**7), learner, 5, keep_state=True)
+            evaluation.simulate(env.design.with_protocol(rounds=10**7), learner, runs=5, keep_state=True)
         return
-    first = evaluation.simulate(env, learner, 5, workers=1, keep_state=True, chunk=2)
+    first = evaluation.simulate(env, learner, runs=5, workers=1, keep_state=True, chunk=2)
     whole = first.continued(14, trajectories=True, workers=1)
     parts = first.continued(6, workers=1).continued(8, trajectories=True, workers=1)
     assert np.array_equal(whole.actions[6:], parts.actions)
     if learner.hints.in_kernels:  # The others may plan by the length of the match.
-        longer = evaluation.simulate(env.design.with_protocol(rounds=44), learner, 5, trajectories=True)
+        longer = evaluation.simulate(env.design.with_protocol(rounds=44), learner, runs=5, trajectories=True)
         assert np.array_equal(longer.payoffs[30:], whole.payoffs)
 
 
 def test_each_run_stops_when_its_policy_has_stood_and_keeps_its_state_from_then():
     env, learner = lie.prisoners_dilemma(rounds=400, feedback="full"), JointQLearning(rate=0.5, epsilon=0.5)
-    result = evaluation.simulate(env, learner, 20, 3, until_stable=25, keep_state=True, chunk=7)
+    result = evaluation.simulate(env, learner, runs=20, seed=3, until_stable=25, keep_state=True, chunk=7)
     players = {agent: Player(learner, env, agent, seed=3) for agent in env.possible_agents}
     env.reset(seed=3)
     policies = []
@@ -118,14 +121,14 @@ def test_each_run_stops_when_its_policy_has_stood_and_keeps_its_state_from_then(
 
 def test_random_play_never_converges_and_a_fixed_action_does_at_once():
     env = lie.chicken(rounds=50)
-    assert not evaluation.simulate(env, Random(), 3, until_stable=5).converged.any()
-    assert evaluation.simulate(env, FixedMachine("defector"), 3, until_stable=5).rounds.tolist() == [5] * 3
-    assert evaluation.simulate(env, FixedMachine("defector"), 3, until_stable=50).converged.all()
+    assert not evaluation.simulate(env, Random(), runs=3, until_stable=5).converged.any()
+    assert evaluation.simulate(env, FixedMachine("defector"), runs=3, until_stable=5).rounds.tolist() == [5] * 3
+    assert evaluation.simulate(env, FixedMachine("defector"), runs=3, until_stable=50).converged.all()
 
 
 def test_a_forced_deviation_is_punished_by_those_who_saw_it():
     calm = evaluation.simulate(
-        lie.prisoners_dilemma(rounds=5), FixedMachine("grim-trigger"), 3, keep_state=True, chunk=2
+        lie.prisoners_dilemma(rounds=5), FixedMachine("grim-trigger"), runs=3, keep_state=True, chunk=2
     )
     after = calm.continued(4, forced={"player_1": [None, [0, 1, 0]]}, trajectories=True)
     assert after.actions[:, :, 1].tolist() == [[0, 0], [0, 1], [1, 0], [1, 1]]
@@ -140,13 +143,13 @@ def test_a_forced_deviation_is_punished_by_those_who_saw_it():
         (lambda kept: kept.continued(3, forced={"player_0": 1}), "takes a list"),
         (lambda kept: kept.continued(3, forced={"firm": [1]}), "must be one of"),
         (lambda kept: kept.continued(3, "random"), "same kinds"),
-        (lambda kept: evaluation.simulate(kept.design, "random", 2).continued(3), "keep_state=True"),
+        (lambda kept: evaluation.simulate(kept.design, "random", runs=2).continued(3), "keep_state=True"),
         (lambda kept: evaluation.simulate(lie.chicken(matches=2), "random", keep_state=True), "single match"),
     ],
 )
 def test_what_cannot_be_continued_is_refused(call, message):
     with pytest.raises(lie.InputError, match=message):
-        call(evaluation.simulate(lie.chicken(rounds=3), Reinforcement(), 2, keep_state=True))
+        call(evaluation.simulate(lie.chicken(rounds=3), Reinforcement(), runs=2, keep_state=True))
 
 
 def test_joint_q_learning_worked_by_hand():
@@ -197,8 +200,8 @@ def test_a_tournament_pays_what_axelrods_does():
 
 def test_a_pairing_depends_neither_on_the_field_nor_on_workers():
     env = lie.serial_cost(rounds=15, groups=2)
-    few = evaluation.tournament(env, ["inertia", "reinforcement"], 40, workers=1)
-    more = evaluation.tournament(env, ["reinforcement", "random", "inertia"], 40, workers=2)
+    few = evaluation.tournament(env, ["inertia", "reinforcement"], runs=40, workers=1)
+    more = evaluation.tournament(env, ["reinforcement", "random", "inertia"], runs=40, workers=2)
     assert few.payoffs.equals(more.payoffs.loc[few.payoffs.index, few.payoffs.columns])
     assert len(few.by_role) == 8
 
@@ -208,7 +211,7 @@ def test_a_pairing_depends_neither_on_the_field_nor_on_workers():
 )
 def test_intervals_of_a_tournament_cover_the_truth(env):
     truth, learners = env.game.table.mean(), {"a": Random(), "b": Random()}
-    results = [evaluation.tournament(env, learners, 20, seed, workers=1) for seed in range(60)]
+    results = [evaluation.tournament(env, learners, runs=20, seed=seed, workers=1) for seed in range(60)]
     for name in ("table", "ranking"):
         rows = pd.concat([getattr(each, name) for each in results])
         assert 0.88 < ((rows["low"] < truth) & (truth < rows["high"])).mean() < 1
@@ -219,7 +222,7 @@ def test_one_learner_meets_a_group_of_the_other():
         "giver": from_policy(lambda seen: [[0, 1]] * len(seen)),
         "keeper": from_policy(lambda seen: [[1, 0]] * len(seen)),
     }
-    payoffs = evaluation.tournament(lie.public_goods(endowment=1), learners, 2).payoffs
+    payoffs = evaluation.tournament(lie.public_goods(endowment=1), learners, runs=2).payoffs
     assert payoffs.to_numpy() == pytest.approx(np.array([[1.6, 0.4], [2.2, 1]]))
 
 

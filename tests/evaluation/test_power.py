@@ -22,7 +22,7 @@ ENV = lie.chicken(rounds=20)
 )
 def test_experiments_side_by_side_get_the_benchmarks_held_out_scores(name, score):
     truth, learner = Reinforcement(discount=0.7, precision=0.6), make_learner(name)
-    data, pilot = (evaluation.simulate_choices(ENV, truth, count, seed) for seed, count in enumerate((15, 100)))
+    data, pilot = (evaluation.simulate_choices(ENV, truth, count, seed=seed) for seed, count in enumerate((15, 100)))
     starts = landmarks(Objective.of(SCORES[score].of(pilot), learner, 0), 0) if name != "memory-one" else None
     held_out, optimism = rivals.cross_validated(SCORES[score].of(data), learner, 3, starts, 0)
     board = evaluation.benchmark(data.select(units=data.units[5:10]), [name], scores=[score], workers=1)

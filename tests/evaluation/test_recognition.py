@@ -51,4 +51,4 @@ def test_other_people_in_the_same_game_are_not_mistaken_for_them(study):
     for name in ("el_farol", "stag_hunt", "minimum_effort", "public_goods"):
         design = next(iter(study(name).designs.values()))
         for seed, learner in enumerate(("generalist", "inertia", "random")):
-            assert studies_in(evaluation.simulate_choices(design, learner, 10, seed).choices) == ()
+            assert studies_in(evaluation.simulate_choices(design, learner, 10, seed=seed).choices) == ()

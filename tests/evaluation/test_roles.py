@@ -56,9 +56,10 @@ def test_a_policy_for_one_seat_is_scored_on_its_role_alone():
 
 def test_it_refuses_another_role_with_as_many_actions_unless_the_game_is_symmetric():
     with pytest.raises(lie.InputError, match="another role of this game than role 0"):
-        evaluation.simulate(ALIKE, policy(1, 0, env=lie.SingleAgentEnv(ALIKE, agent="player_1")), 1)
+        evaluation.simulate(ALIKE, policy(1, 0, env=lie.SingleAgentEnv(ALIKE, agent="player_1")), runs=1)
     assert (
-        evaluation.simulate(lie.chicken(), policy(1, 0, env=lie.SingleAgentEnv(lie.chicken())), 1).mean_payoff[1] == 3
+        evaluation.simulate(lie.chicken(), policy(1, 0, env=lie.SingleAgentEnv(lie.chicken())), runs=1).mean_payoff[1]
+        == 3
     )
 
 
@@ -88,8 +89,8 @@ def test_frequencies_of_one_role_and_the_command(command):
 
 def test_a_fit_that_varies_by_role_plays_each_role_as_fitted():
     fitted = evaluation.fit(evaluation.simulate_choices(ALIKE, TRUTH, 30), "inertia", vary={"stay": "role"}, workers=1)
-    actions = evaluation.simulate(ALIKE, fitted.learner, 500, trajectories=True).actions
-    people = evaluation.simulate(ALIKE, TRUTH, 500, trajectories=True).actions
+    actions = evaluation.simulate(ALIKE, fitted.learner, runs=500, trajectories=True).actions
+    people = evaluation.simulate(ALIKE, TRUTH, runs=500, trajectories=True).actions
     assert (actions[1:] == actions[:-1]).mean(axis=(0, 2)) == pytest.approx(
         (people[1:] == people[:-1]).mean(axis=(0, 2)), abs=0.04
     )

@@ -36,7 +36,8 @@ from functools import partial
 logging.basicConfig(stream=sys.stdout, format="%(levelname)s")
 
 def play(learner):
-    return os.getpid(), evaluation.simulate(lie.prisoners_dilemma(rounds=12), learner, 64, workers=1).mean_payoff[0]
+    found = evaluation.simulate(lie.prisoners_dilemma(rounds=12), learner, runs=64, workers=1)
+    return os.getpid(), found.mean_payoff[0]
 
 def on_workers(learner):
     (pid, found), _ = run_jobs([partial(play, learner)] * 2, 2)

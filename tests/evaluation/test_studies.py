@@ -32,7 +32,7 @@ def test_payoff_only_chicken(study):
 def test_step_scores_on_chicken_agree_with_independent_rough_fits(study):
     data = study("chicken", "own")
     for learner, rough in {"inertia": 0.288, "reinforcement": 0.251, "payoff-assessment-gumbel": 0.289}.items():
-        assert evaluation.fit(data, learner, "step_msd").value == pytest.approx(rough, abs=0.008)
+        assert evaluation.fit(data, learner, score="step_msd").value == pytest.approx(rough, abs=0.008)
 
 
 def test_el_farol_has_its_published_counts(study):

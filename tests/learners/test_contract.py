@@ -144,7 +144,7 @@ def test_a_slip_is_named_with_its_fix(learner, message):
         lambda learner: evaluation.score(DATA, learner),
         lambda learner: evaluation.fit(DATA, learner, workers=1),
         lambda learner: evaluation.benchmark(DATA, [learner, "random"], workers=1),
-        lambda learner: evaluation.simulate(ENV, IndividualDifferences(learner), 5),
+        lambda learner: evaluation.simulate(ENV, IndividualDifferences(learner), runs=5),
         lambda learner: Player(learner, ENV, "player_0"),
         lambda learner: lie.SingleAgentVectorEnv(ENV, 3, learner),
     ],
@@ -214,7 +214,7 @@ def test_new_probabilities_are_played_and_not_an_inherited_shortcut():
         def probabilities(self):
             return self.per_action([[0.9], [0.1]])
 
-    assert evaluation.simulate(ENV, Stubborn, 2000).frequencies[..., 0].mean() == pytest.approx(0.9, abs=0.01)
+    assert evaluation.simulate(ENV, Stubborn, runs=2000).frequencies[..., 0].mean() == pytest.approx(0.9, abs=0.01)
 
 
 @pytest.mark.parametrize("base", [LogitLearner, BestReplyLearner])
@@ -229,7 +229,9 @@ def test_attractions_in_double_precision_play_as_those_in_single(base):
         def update(self, feedback):
             self.attractions[feedback.action, np.arange(self.lanes)] += feedback.payoff
 
-    single, double = (evaluation.simulate(ENV, type("Mine", (Mine,), {"kind": k}), 50) for k in (np.float32, float))
+    single, double = (
+        evaluation.simulate(ENV, type("Mine", (Mine,), {"kind": k}), runs=50) for k in (np.float32, float)
+    )
     assert np.array_equal(single.counts, double.counts)
 
 
@@ -254,11 +256,11 @@ from baseline_learners import make_learner
 from evaluation.scores.step import LogLoss
 noisy = dict(rounds=4, feedback="full", action_error=0.1, payoff_noise=0.1, groups=2, matching="random")
 envs = lie.median_game(**noisy), lie.serial_cost(values=[9] * 9, pace=[1] * 8 + [2], rounds=3), lie.chicken(**noisy)
-found = [evaluation.simulate(env, "reinforcement", 3).counts for env in envs]
+found = [evaluation.simulate(env, "reinforcement", runs=3).counts for env in envs]
 found.append(lie.BatchedEnv(envs[-1], 3).reset(seed=0)[0])
 data = evaluation.simulate_choices(lie.chicken(rounds=5, feedback="full"), "random", 2)
 for name in sys.argv[2:]:
-    found.append(evaluation.simulate(envs[-1], name, 3).counts)
+    found.append(evaluation.simulate(envs[-1], name, runs=3).counts)
     found.append(LogLoss.of(data, "full").by_unit([make_learner(name)], 1, 0))
 np.savez(sys.argv[1], *found)
 """

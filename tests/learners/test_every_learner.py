@@ -101,11 +101,12 @@ def test_an_env_step_loop_plays_the_first_run_of_a_simulation(name, settings):
 def test_results_do_not_depend_on_workers_or_chunks(name, settings):
     env, learner = game(name, rounds=12, **settings), scaled(name, 1, 12)
     one, other = (
-        evaluation.simulate(env, learner, 150, 0, workers, chunk=chunk) for workers, chunk in [(1, 150), (2, 37)]
+        evaluation.simulate(env, learner, runs=150, seed=0, workers=workers, chunk=chunk)
+        for workers, chunk in [(1, 150), (2, 37)]
     )
     assert np.array_equal(one.counts, other.counts)
     if name not in FIXED:
-        assert not np.array_equal(one.counts, evaluation.simulate(env, learner, 150, seed=1).counts)
+        assert not np.array_equal(one.counts, evaluation.simulate(env, learner, runs=150, seed=1).counts)
 
 
 @every_adaptive_learner
@@ -233,9 +234,9 @@ def test_a_replay_forecasts_simulated_subjects_without_bias(name):
 
 def test_parameters_may_differ_by_run():
     env = lie.prisoners_dilemma(rounds=30)
-    mixed = evaluation.simulate(env, Reinforcement(precision=[0, 2] * 20), 40, trajectories=True, chunk=7).actions
+    mixed = evaluation.simulate(env, Reinforcement(precision=[0, 2] * 20), runs=40, trajectories=True, chunk=7).actions
     for first, precision in enumerate([0, 2]):
-        alone = evaluation.simulate(env, Reinforcement(precision=precision), 40, trajectories=True).actions
+        alone = evaluation.simulate(env, Reinforcement(precision=precision), runs=40, trajectories=True).actions
         assert np.array_equal(mixed[..., first::2], alone[..., first::2])
 
 
@@ -273,11 +274,11 @@ class Curious(Broken):
         (lambda: Player(make_learner("state-q-learning", levels=99), lie.median_game(), "player_0"), "the limit"),
         (lambda: Player("random", lie.chicken(), "player_9"), "'player_1'; got 'player_9'"),
         (lambda: evaluation.simulate(lie.chicken(), ["random"] * 3), "a list of 2; got 3"),
-        (lambda: evaluation.simulate(lie.chicken(), Reinforcement(discount=[0, 1]), 3), "each of 3 runs; got 2"),
+        (lambda: evaluation.simulate(lie.chicken(), Reinforcement(discount=[0, 1]), runs=3), "each of 3 runs; got 2"),
         (lambda: evaluation.simulate(lie.chicken(), "random", runs=0), "runs must be .*got 0"),
         (lambda: evaluation.simulate("chicken", "random"), "expected an environment.*got 'chicken'"),
-        (lambda: evaluation.simulate(lie.chicken(), Broken(), 5), "sum to 1"),
-        (lambda: evaluation.simulate(lie.chicken(), Curious(), 5), 'feedback="forgone"'),
+        (lambda: evaluation.simulate(lie.chicken(), Broken(), runs=5), "sum to 1"),
+        (lambda: evaluation.simulate(lie.chicken(), Curious(), runs=5), 'feedback="forgone"'),
     ],
 )
 def test_a_wrong_argument_is_named_beside_what_is_allowed(attempt, message):

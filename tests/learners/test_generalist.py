@@ -153,9 +153,9 @@ def test_a_fit_does_not_depend_on_workers_and_plays_other_games():
     one, two = (evaluation.benchmark(data, ["generalist"], scores=["log_loss"], folds=2, workers=n) for n in (1, 2))
     pd.testing.assert_frame_equal(one.units, two.units, check_exact=True)
     fitted = evaluation.fit(data, "generalist").learner
-    assert evaluation.simulate(lie.serial_cost(rounds=3), fitted, 5).frequencies.sum(axis=-1) == pytest.approx(1)
+    assert evaluation.simulate(lie.serial_cost(rounds=3), fitted, runs=5).frequencies.sum(axis=-1) == pytest.approx(1)
     with pytest.raises(lie.InputError, match="weights and the seats of one fit"):
-        evaluation.simulate(lie.chicken(), fitted.replace(weights=fitted.weights[:, 1:]), 5)
+        evaluation.simulate(lie.chicken(), fitted.replace(weights=fitted.weights[:, 1:]), runs=5)
 
 
 def test_richer_feedback_counts_only_where_people_had_it(simulated_table):
@@ -197,7 +197,7 @@ def test_every_public_study_with_histories_has_weights_of_its_own():
 def test_no_route_scores_a_study_with_weights_that_saw_it(monkeypatch):
     """The subjects are simulated, and only marked as a study."""
     chicken, other = (
-        replace(evaluation.simulate_choices(lie.chicken(rounds=4), "inertia", 4, seed), name=name, study=name)
+        replace(evaluation.simulate_choices(lie.chicken(rounds=4), "inertia", 4, seed=seed), name=name, study=name)
         for seed, name in enumerate(["moulin_vial", "inspection"])
     )
     asked = set()

@@ -86,7 +86,7 @@ def test_a_missing_payoff_does_not_stop_the_clock():
 )
 def test_a_faulty_policy_is_refused(policy, message):
     with pytest.raises(lie.InputError, match=message):
-        evaluation.simulate(lie.chicken(), from_policy(policy), 4)
+        evaluation.simulate(lie.chicken(), from_policy(policy), runs=4)
 
 
 def test_a_policy_keeps_the_observations_of_its_own_environment_on_data_without_a_game(simulated_table):
@@ -150,7 +150,7 @@ def test_forecasts_held_out_by_hand_score_as_the_benchmark_does(uneven, tmp_path
     assert board.criteria["learner"].tolist() == ["inertia"]
     assert "made elsewhere" in board.save(tmp_path / "out")[0].read_text()
     with pytest.raises(lie.InputError, match="cannot play"):
-        evaluation.simulate(lie.chicken(), mine, 2)
+        evaluation.simulate(lie.chicken(), mine, runs=2)
 
 
 def test_forecasts_need_cover_only_what_is_held_out(study):

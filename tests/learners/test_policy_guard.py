@@ -34,13 +34,15 @@ def invalid_policies(seed):
 def test_an_invalid_policy_is_always_refused(slip):
     for seed in range(10):
         with pytest.raises(lie.InputError, match="must depend only on each lane's own observation"):
-            evaluation.simulate(ENV, [from_policy(invalid_policies(seed)[slip]), "random"], 4, seed, workers=1)
+            evaluation.simulate(
+                ENV, [from_policy(invalid_policies(seed)[slip]), "random"], runs=4, seed=seed, workers=1
+            )
 
 
 @pytest.mark.parametrize("slip", ["draws for each lane", "mixes lanes"])
 def test_a_costly_policy_gets_one_small_probe(slip):
     with pytest.raises(lie.InputError, match="must depend only"):
-        evaluation.simulate(ENV, from_policy(invalid_policies(0)[slip], expensive=True), 30, workers=1)
+        evaluation.simulate(ENV, from_policy(invalid_policies(0)[slip], expensive=True), runs=30, workers=1)
 
 
 def test_a_policy_sees_only_what_play_can_show():
@@ -48,7 +50,7 @@ def test_a_policy_sees_only_what_play_can_show():
         assert seen[:, :12].sum(axis=1).max() <= 1
         return np.where(seen[:, :12].any(axis=1, keepdims=True), seen[:, :12], 1 / 12)
 
-    actions = evaluation.simulate(lie.serial_cost(rounds=9), from_policy(repeat), 5, trajectories=True).actions
+    actions = evaluation.simulate(lie.serial_cost(rounds=9), from_policy(repeat), runs=5, trajectories=True).actions
     assert (actions == actions[0]).all()
 
 
@@ -66,10 +68,10 @@ def test_state_may_be_any_nest():
         assert (hidden[1, :, 2].numpy() == 2 * count).all()
         return np.eye(2)[1 * (count % 3 == 0)], {"layers": ((hidden + 2,),), "clock": Pair(count + 1, None)}
 
-    shares = evaluation.simulate(ENV, from_policy(policy, state=first), 3).frequencies[:6, 0, 1]
+    shares = evaluation.simulate(ENV, from_policy(policy, state=first), runs=3).frequencies[:6, 0, 1]
     assert shares.tolist() == [1, 0, 0, 1, 0, 0]
     with pytest.raises(lie.InputError, match=r"must keep the shapes \(3,\) for state\['clock'\]\[0\]"):
-        evaluation.simulate(ENV, from_policy(lambda seen, state: (tilted(seen[:, 0]), {}), state=first), 3)
+        evaluation.simulate(ENV, from_policy(lambda seen, state: (tilted(seen[:, 0]), {}), state=first), runs=3)
 
 
 def test_given_labels_keep_their_meaning_and_are_listed_both_ways():
@@ -80,7 +82,7 @@ def test_given_labels_keep_their_meaning_and_are_listed_both_ways():
         return [[1, 0]] * len(prompts)
 
     learner = from_language_model(ask, labels=["cooperate", "defect"])
-    assert evaluation.simulate(ENV, learner, 20, workers=1).frequencies[..., 0].min() == 1
+    assert evaluation.simulate(ENV, learner, runs=20, workers=1).frequencies[..., 0].min() == 1
     assert offers == {"cooperate, defect", "defect, cooperate"}
 
 
@@ -92,7 +94,7 @@ def test_shuffled_letters_mean_the_same_throughout_a_prompt():
         last = [["A", *re.findall(r"The other chose (\w)", each)][-1] for each in prompts]
         return [[label == each for label in labels] for each in last]
 
-    actions = evaluation.simulate(env, [from_language_model(copy), "random"], 60, trajectories=True).actions
+    actions = evaluation.simulate(env, [from_language_model(copy), "random"], runs=60, trajectories=True).actions
     assert (actions[1:, 0] == actions[:-1, 1]).all()
     assert {*actions[0, 0]} == {0, 1, 2}
     for prompt in asked:
@@ -111,7 +113,7 @@ def test_shuffled_letters_mean_the_same_throughout_a_prompt():
 def test_a_language_model_is_paid_again_only_for_regret():
     asked = []
     learner = from_language_model(lambda prompts, labels: asked.extend(prompts) or [[0.5, 0.5]] * len(prompts))
-    result = evaluation.simulate(ENV, learner, 3, workers=1)
+    result = evaluation.simulate(ENV, learner, runs=3, workers=1)
     once = len(asked)
     assert result.standard_errors["mean_payoff"].shape == (2,)
     assert len(asked) == once

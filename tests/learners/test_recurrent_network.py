@@ -61,9 +61,9 @@ def test_a_seed_fixes_the_fit_and_torchs_own_generator_is_left_alone(data, fitte
 
 def test_what_it_cannot_do_is_named(data, fitted, monkeypatch):
     with pytest.raises(lie.InputError, match="fitted to 3 actions, and cannot play 12"):
-        evaluation.simulate(lie.serial_cost(), fitted, 2)
+        evaluation.simulate(lie.serial_cost(), fitted, runs=2)
     with pytest.raises(lie.InputError, match="sizes of one fit"):
-        evaluation.simulate(ENV, fitted.replace(units=3), 2)
+        evaluation.simulate(ENV, fitted.replace(units=3), runs=2)
     with pytest.raises(lie.InputError, match="overall frequencies"):
         evaluation.fit(evaluation.load_dataset("selten_chmura"), "recurrent-network", workers=1)
     monkeypatch.setattr(recurrent, "find_spec", lambda name: None)

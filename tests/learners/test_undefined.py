@@ -67,7 +67,7 @@ def test_nan_never_becomes_an_action_or_a_score(learner, state, actions):
     data, player = evaluation.simulate_choices(env, "random", 5), Player(learner, env, "player_0")
     player.observe(1, {"action": 0})
     for use in (
-        lambda: evaluation.simulate(env, learner, 50, workers=1),
+        lambda: evaluation.simulate(env, learner, runs=50, workers=1),
         lambda: evaluation.score(evaluation.read_choices(data.choices.drop(columns="unit")), learner),
         lambda: evaluation.forecasts(data, learner),
         player.act,
@@ -106,12 +106,12 @@ def late(after):
 
 def test_a_fault_is_found_as_late_as_the_job_plays():
     learner = late(50)
-    assert evaluation.simulate(lie.chicken(rounds=40), learner, 5).runs == 5
+    assert evaluation.simulate(lie.chicken(rounds=40), learner, runs=5).runs == 5
     for use in (
-        lambda: evaluation.simulate(lie.chicken(rounds=60), learner, 5),
-        lambda: evaluation.simulate(lie.chicken(rounds=40), learner, 5, keep_state=True).continued(20),
+        lambda: evaluation.simulate(lie.chicken(rounds=60), learner, runs=5),
+        lambda: evaluation.simulate(lie.chicken(rounds=40), learner, runs=5, keep_state=True).continued(20),
         lambda: evaluation.score(evaluation.simulate_choices(lie.chicken(rounds=60), "random", 1), learner),
-        lambda: evaluation.simulate(lie.chicken(rounds=10**6), late(990), 5),
+        lambda: evaluation.simulate(lie.chicken(rounds=10**6), late(990), runs=5),
     ):
         with pytest.raises(lie.InputError, match="lanes affect each other"):
             use()
@@ -146,7 +146,7 @@ class Hindsight(Logit):
 
 def test_a_true_claim_is_used_and_a_false_one_refused():
     env = lie.prisoners_dilemma(rounds=30, feedback="forgone")
-    plain, compiled = (evaluation.simulate(env, each, 100, workers=1) for each in (Logit, Compiled))
+    plain, compiled = (evaluation.simulate(env, each, runs=100, workers=1) for each in (Logit, Compiled))
     assert compiled.frequencies == pytest.approx(plain.frequencies, abs=0.011)
     for learner, claim in (
         (type("Claims", (Logit,), {"hints": Hints(in_kernels=True)}), "in_k"),
@@ -154,10 +154,10 @@ def test_a_true_claim_is_used_and_a_false_one_refused():
         (Hindsight, "skips"),
     ):
         with pytest.raises(lie.InputError, match=rf"claims {claim}\w+, but"):
-            evaluation.simulate(env, learner, 5)
+            evaluation.simulate(env, learner, runs=5)
 
 
 @pytest.mark.parametrize("base", [Reinforcement, PayoffAssessment])
 def test_a_sound_learner_passes_a_thousand_rounds(base):
     mine, env = type("Mine", (base,), {}), lie.serial_cost(rounds=1000)
-    assert np.array_equal(*(evaluation.simulate(env, each, 16).counts for each in (mine, base)))
+    assert np.array_equal(*(evaluation.simulate(env, each, runs=16).counts for each in (mine, base)))

@@ -101,7 +101,7 @@ def test_calibration_tells_simulated_subjects_parameters_from_their_neighbours(s
         evaluation.read_choices(subjects, env, actions="positions"),
         {case.names[k]: v for k, v in near.items()},
     )
-    found = evaluation.fit(data, case.on_grid()[0], "path_msd", grid=grid, workers=1).parameters
+    found = evaluation.fit(data, case.on_grid()[0], score="path_msd", grid=grid, workers=1).parameters
     assert found == {case.names[symbol]: value for symbol, value in truth.items()}
 
 

@@ -86,7 +86,7 @@ def test_a_learner_states_the_probabilities_of_its_model(kind, agent, settings):
 def test_a_60_40_network_is_scored_as_60_40(simulated_table):
     env = lie.chicken(rounds=10)
     agent = as_learner(fixed([0.6, 0.4], env), env)
-    assert evaluation.simulate(env, agent, 5_000).frequencies[..., 0].mean() == pytest.approx(0.6, abs=0.005)
+    assert evaluation.simulate(env, agent, runs=5_000).frequencies[..., 0].mean() == pytest.approx(0.6, abs=0.005)
     table = simulated_table(env, "random")
     scores = evaluation.score(evaluation.read_choices(table, env, actions="positions"), agent)
     assert scores["log_loss"].mean() == pytest.approx(-np.log([0.6, 0.4])[table["action"]].mean(), abs=1e-4)
@@ -114,9 +114,9 @@ def test_saved_agents_and_loaded_models_play_alike(kind, tmp_path):
     model.save(tmp_path / "model.zip")
     as_learner(model, env).save(tmp_path / "agent.npz")
     agents = as_learner(type(model).load(tmp_path / "model.zip"), env), Agent.load(tmp_path / "agent.npz")
-    expected = evaluation.simulate(env, as_learner(model, env), 100).counts
+    expected = evaluation.simulate(env, as_learner(model, env), runs=100).counts
     for agent in agents:
-        assert np.array_equal(evaluation.simulate(env, agent, 100).counts, expected)
+        assert np.array_equal(evaluation.simulate(env, agent, runs=100).counts, expected)
 
 
 @pytest.mark.parametrize(

@@ -38,5 +38,5 @@ def test_the_learner_forecasts_what_the_trained_policy_would_play(monkeypatch):
 
 def test_each_anchor_and_price_is_trained_and_stored_apart(agents_folder):
     for settings in ({}, {"left_out": "chicken"}, {"anchoring": 1}, {}):
-        evaluation.simulate(lie.chicken(rounds=3), AnchoredPPO(steps=1, seeds=1, **settings), 2)
+        evaluation.simulate(lie.chicken(rounds=3), AnchoredPPO(steps=1, seeds=1, **settings), runs=2)
     assert len(list(agents_folder.iterdir())) == 3

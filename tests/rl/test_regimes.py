@@ -31,13 +31,13 @@ def trainings(monkeypatch):
 
 
 def play(learner, env, **settings):
-    return evaluation.simulate(env, learner, 60, trajectories=True, **settings).actions
+    return evaluation.simulate(env, learner, runs=60, trajectories=True, **settings).actions
 
 
 @pytest.mark.parametrize("name", FROZEN)
 def test_seats_learn_opposite_dominant_actions(name):
     env = lie.matrix_game([[1, 1], [0, 0]], [[10, 30], [10, 30]], rounds=10)
-    shares = evaluation.simulate(env, make_learner(name, steps=20_000, seeds=1), 200).frequencies.mean(axis=0)
+    shares = evaluation.simulate(env, make_learner(name, steps=20_000, seeds=1), runs=200).frequencies.mean(axis=0)
     assert min(shares[0, 0], shares[1, 1]) > 0.8
 
 
@@ -46,7 +46,8 @@ def test_a_meta_trained_agent_finds_the_better_action_of_a_new_game_on_any_scale
     for best, scale, shift in [(0, 1, 0), (1, 0.001, 0), (0, 1e4, -1e6), (1, 50, 300)]:
         table = np.roll([[9, 10], [1, 2]], best, axis=0) * scale + shift
         assert (
-            evaluation.simulate(lie.matrix_game(table, rounds=30), learner, 300).frequencies[-5:, 0, best].mean() > 0.7
+            evaluation.simulate(lie.matrix_game(table, rounds=30), learner, runs=300).frequencies[-5:, 0, best].mean()
+            > 0.7
         )
     assert len(trainings) == 1
 
@@ -160,7 +161,7 @@ import sys
 sys.modules["stable_baselines3"] = None
 import evaluation, limited_info_envs as lie
 from baseline_learners import rl
-evaluation.simulate(lie.chicken(), rl.ScratchPPO(), 16)
+evaluation.simulate(lie.chicken(), rl.ScratchPPO(), runs=16)
 for learner in rl.FrozenPPO(), rl.MetaTrained():
     try:
         evaluation.simulate(lie.chicken(), learner)

@@ -75,7 +75,7 @@ def test_the_update_is_that_of_stable_baselines(name, start):
 def test_the_scale_and_level_of_payoffs_do_not_matter(name):
     table = np.array([[3, 0], [5, 1]])
     one, other = (
-        evaluation.simulate(lie.matrix_game(each, rounds=40), name, 500) for each in (table, 64 * table - 999)
+        evaluation.simulate(lie.matrix_game(each, rounds=40), name, runs=500) for each in (table, 64 * table - 999)
     )
     assert one.frequencies == pytest.approx(other.frequencies, abs=0.005)
     assert one.frequencies[-1, 0, 1] > 0.7

@@ -140,7 +140,7 @@ def test_independent_seats_each_learn_their_own_dominant_action():
     models = [PPO("MlpPolicy", rows, seed=0, **QUICK), DQN("MlpPolicy", columns, 0.01, 2_000, gamma=0, seed=1)]
     learn_together(models, [6_000, 4_000])
     learners = [as_learner(model, env, agent) for model, agent in zip(models, env.possible_agents, strict=True)]
-    shares = evaluation.simulate(env, learners, 200).frequencies.mean(axis=0)
+    shares = evaluation.simulate(env, learners, runs=200).frequencies.mean(axis=0)
     assert min(shares[0, 0], shares[1, 1]) > 0.85
 
 

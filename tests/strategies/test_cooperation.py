@@ -45,7 +45,10 @@ def test_in_a_group_one_defector_triggers_it():
     game = lie.Game(lambda given: 2 * given.mean(axis=0) - given, [range(2)] * 3, symmetric=True)
     env = lie.environment(rounds=2)(lambda: game)(feedback="full")
     players = [FixedMachine(each) for each in ("grim-trigger", "cooperator", "defector")]
-    assert evaluation.simulate(env, players, 1, trajectories=True).actions[..., 0].tolist() == [[1, 1, 0], [0, 1, 0]]
+    assert evaluation.simulate(env, players, runs=1, trajectories=True).actions[..., 0].tolist() == [
+        [1, 1, 0],
+        [0, 1, 0],
+    ]
 
 
 def test_a_machine_that_is_written_out_keeps_its_positions_and_borrows_no_wrong_name():
@@ -74,7 +77,7 @@ def test_learners_over_named_machines_follow_the_game():
 )
 def test_a_game_that_does_not_settle_it_is_refused(env, cause):
     with pytest.raises(lie.InputError, match=cause):
-        evaluation.simulate(env, FixedMachine("cooperator"), 1)
+        evaluation.simulate(env, FixedMachine("cooperator"), runs=1)
 
 
 def test_a_file_settles_it_by_names_or_by_payoffs_and_is_otherwise_asked_about():

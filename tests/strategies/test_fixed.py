@@ -33,7 +33,7 @@ AXELROD = {
 
 
 def played(env, learners, runs=20):
-    return evaluation.simulate(env, learners, runs, workers=1, trajectories=True).actions
+    return evaluation.simulate(env, learners, runs=runs, workers=1, trajectories=True).actions
 
 
 @pytest.mark.parametrize("feedback", ["full", "own"])

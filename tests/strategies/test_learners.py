@@ -174,7 +174,7 @@ def test_they_stand_on_a_leaderboard(simulated_table):
 )
 def test_larger_sets_find_the_dominant_action(env, machines):
     learner = StrategyGammaBeliefs(machines=machines, block=5, precision=50)
-    assert evaluation.simulate(env, [learner, "random"], 32, workers=1).frequencies[50:, 0, -1].mean() > 0.6
+    assert evaluation.simulate(env, [learner, "random"], runs=32, workers=1).frequencies[50:, 0, -1].mean() > 0.6
 
 
 @pytest.mark.parametrize(
@@ -183,4 +183,4 @@ def test_larger_sets_find_the_dominant_action(env, machines):
 )
 def test_a_seat_that_they_cannot_take_is_refused(env, message):
     with pytest.raises(lie.InputError, match=message):
-        evaluation.simulate(env, "strategy-i-saw", 2)
+        evaluation.simulate(env, "strategy-i-saw", runs=2)

@@ -96,7 +96,7 @@ def test_long_run_payoffs_are_what_the_engine_pays_in_an_asymmetric_game(error):
     assert exact.shape == (2, len(rows), len(columns))
     for row, column in random.integers(exact.shape[1:], size=(12, 2)):
         seated = [FixedMachine(rows[row]), FixedMachine(columns[column])]
-        paid = evaluation.simulate(env, seated, 300, workers=1, trajectories=True).payoffs[60:].mean(axis=(0, 2))
+        paid = evaluation.simulate(env, seated, runs=300, workers=1, trajectories=True).payoffs[60:].mean(axis=(0, 2))
         assert paid == pytest.approx(exact[:, row, column], abs=0.04 if error else 1e-3)
 
 

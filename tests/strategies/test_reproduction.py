@@ -64,7 +64,7 @@ def test_experience_carries_over_and_seats_are_kept_in_an_asymmetric_game():
 def test_without_a_first_phase_it_is_an_ordinary_simulation(learner):
     env = lie.matrix_game([[1, 5, 3], [6, 2, 4]], [[9, 7, 12], [8, 11, 10]], rounds=20, feedback="full")
     played = two_phases(env, learner, 50, 3, FirstPhase(population=2, matches=0))
-    assert np.array_equal(played.actions, evaluation.simulate(env, learner, 50, 3, trajectories=True).actions)
+    assert np.array_equal(played.actions, evaluation.simulate(env, learner, runs=50, seed=3, trajectories=True).actions)
 
 
 def test_the_distance_worked_by_hand():

@@ -57,7 +57,7 @@ def benchmark(
     method |= {"intervals": intervals, "bootstrap": bootstrap, "more_feedback": more_feedback}
     show_what_was_read(dataset, json)
     with long_job(scheduler):
-        board = evaluation.benchmark(dataset, models, seed, **method, workers=workers, progress=True)
+        board = evaluation.benchmark(dataset, models, seed=seed, **method, workers=workers, progress=True)
     board = replace(board, command=shlex.join(["limited-info", *sys.argv[1:]]))
     if json:
         print(stored.as_json(board))

@@ -39,11 +39,11 @@ def forecasts(
     show_what_was_read(dataset, json)
     with long_job(scheduler):
         fitted = evaluation.fit(
-            dataset, model, "log_loss", seed, intervals=False, more_feedback=more_feedback, workers=workers
+            dataset, model, score="log_loss", seed=seed, intervals=False, more_feedback=more_feedback, workers=workers
         ).learner
-        table = evaluation.forecasts(dataset, fitted, seed, state=state, more_feedback=more_feedback)
+        table = evaluation.forecasts(dataset, fitted, seed=seed, state=state, more_feedback=more_feedback)
         checks = evaluation.predictive_checks(
-            dataset, {name: fitted}, seed, more_feedback=more_feedback, workers=workers
+            dataset, {name: fitted}, seed=seed, more_feedback=more_feedback, workers=workers
         )
     figure = figures.gathered(figures.check_panels(checks, checks, None))
     contents = files.as_csv(table), files.as_csv(checks), *(figures.rendered(figure, kind) for kind in ("png", "pdf"))

@@ -27,7 +27,13 @@ def otree(
 
     design, names = parse_game(game), labels and [each.strip() for each in labels.split(",")]
     evaluation.write_otree(
-        design, out, seed, schedules=schedules, timeout=timeout, money_per_point=money_per_point, labels=names or None
+        design,
+        out,
+        seed=seed,
+        schedules=schedules,
+        timeout=timeout,
+        money_per_point=money_per_point,
+        labels=names or None,
     )
     print(
         f"Wrote an oTree project for {design.name} to {out}. A session takes a multiple of {len(design.agents)} people."

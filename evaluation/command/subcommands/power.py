@@ -50,7 +50,7 @@ def power(
             outer_items(truth),
             None if rivals is None else outer_items(rivals),
             sizes,
-            seed,
+            seed=seed,
             **question,
             progress=True,
         )

@@ -43,7 +43,7 @@ def simulate(
     if out is not None:
         check_writable(out, [_FILE])
     with long_job(scheduler):
-        result = evaluation.simulate(design, models, runs, seed, workers, window=window)
+        result = evaluation.simulate(design, models, runs=runs, seed=seed, workers=workers, window=window)
         shares, period = result.frequencies, result.period
         measures: dict[str, Any] = {"mean_payoff": result.mean_payoff.tolist()}
         if regret:

@@ -31,7 +31,9 @@ def tournament(
     if out is not None:
         folder.check_writable(out, cross_play.FILE_NAMES)
     with long_job(scheduler):
-        result = evaluation.tournament(design, outer_items(learners), runs, seed, workers, progress=True)
+        result = evaluation.tournament(
+            design, outer_items(learners), runs=runs, seed=seed, workers=workers, progress=True
+        )
     print(result.as_json() if json else result)
     if out is not None:
         print(f"\nWrote {len(result.save(out))} files to {out}", file=sys.stderr)

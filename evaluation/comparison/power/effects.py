@@ -41,7 +41,7 @@ class Treatments:
     def data(self, sessions: int, seed: int) -> Dataset:
         parts, count = dict[str, pd.DataFrame](), len(self.truths)
         for place, ((name, truth), own) in enumerate(zip(self.truths.items(), seeds_of(seed, count), strict=True)):
-            data = simulate_choices(self.design, truth, len(range(place, sessions, count)), own)
+            data = simulate_choices(self.design, truth, len(range(place, sessions, count)), seed=own)
             session, unit = (
                 data.choices["session"] * count + place,
                 data.choices["unit"].cat.codes.astype(int) * count + place,

@@ -31,12 +31,12 @@ class Contest:
 
     def pilot(self, model: Learner, sessions: int, seed: int) -> Doubles | None:
         """Where to start the searches, from a full search on subjects that are used for nothing else."""
-        score, learner = self._scored(simulate_choices(self.design, self.truth, sessions, seed), model, {})
+        score, learner = self._scored(simulate_choices(self.design, self.truth, sessions, seed=seed), model, {})
         return landmarks(Objective.of(score, learner, seed), seed) if estimator_for(learner).is_search else None
 
     def wins(self, sessions: int, experiments: int, starts: Sequence[Doubles | None], seed: int) -> Mask:
         """(experiment, rival): whether the first model is significantly better, after Holm's correction."""
-        data, made = simulate_choices(self.design, self.truth, sessions * experiments, seed), dict[object, Score]()
+        data, made = simulate_choices(self.design, self.truth, sessions * experiments, seed=seed), dict[object, Score]()
         held_out, optimism = zip(
             *(
                 cross_validated(*self._scored(data, model, made), experiments, near, seed)

@@ -118,9 +118,9 @@ def reproduce(
             learned = simulate(
                 env,
                 learner,
-                count,
-                seed,
-                workers,
+                runs=count,
+                seed=seed,
+                workers=workers,
                 until_stable=round(STABLE / speed),
                 keep_state=True,
                 progress=progress,

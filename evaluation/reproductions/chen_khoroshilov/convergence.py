@@ -25,7 +25,7 @@ def convergence(groups: int, seed: int, workers: int | None) -> pd.DataFrame:
     away = np.abs(np.array(env.game.labels[0]) - (1 - 1 / TREATMENT.omega))
     rows = []
     for name, learner in learners.items():
-        distance = simulate(env, learner, groups, seed, workers).frequencies[:, 0] @ away
+        distance = simulate(env, learner, runs=groups, seed=seed, workers=workers).frequencies[:, 0] @ away
         near = np.flatnonzero(distance <= NEAR)
         rows.append((name, distance[last - 1], near[0] + 1 if near.size else None))
     return pd.DataFrame(rows, columns=["learner", f"distance in round {last}", "round"]).astype({"round": "Int64"})

@@ -35,7 +35,7 @@ def play_all(settings: Settings) -> Play:
 
 def play(reading: Reading, case: Case, groups: int, seed: int) -> Doubles:
     env, players = case.treatment.env, reading.players(case, case.learner(case.published_symbols()))
-    return simulate(env, players, math.ceil(groups / env.design.protocol.groups), seed, workers=1).frequencies
+    return simulate(env, players, runs=math.ceil(groups / env.design.protocol.groups), seed=seed, workers=1).frequencies
 
 
 def floor(reading: Reading, case: Case, shares: Doubles) -> float:

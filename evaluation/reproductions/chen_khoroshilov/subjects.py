@@ -57,7 +57,7 @@ def simulated_choices(model: str, treatments: Sequence[Treatment], seed: int) ->
             len(units.get_group(tuple(treatment))),
             np.random.SeedSequence([seed, number]).generate_state(1),
         )
-        rows = simulate_choices(env, case.learner(case.published_symbols()), sessions, int(own_seed[0])).choices
+        rows = simulate_choices(env, case.learner(case.published_symbols()), sessions, seed=int(own_seed[0])).choices
         rows = rows.assign(action=np.take(env.game.labels[0], rows["action"]), payoff=rows["payoff"].round(4))
         rows = rows.assign(treatment=str(treatment), session=rows["session"] + 1, source=f"simulated {model} subjects")
         tables.append(rows[_COLUMNS])
