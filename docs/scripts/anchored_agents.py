@@ -1,4 +1,4 @@
-"""Remakes the table of docs/learners/rl-anchored.md: what agents earn, and how far they are from people."""
+"""Remakes the table of docs/evidence/learners.md: what agents earn, and how far they are from people."""
 
 import re
 
@@ -8,7 +8,7 @@ from leaderboard_cells import DATA, ROOT, study
 import evaluation
 from baseline_learners import make_learner
 
-PAGE = ROOT / "docs/learners/rl-anchored.md"
+PAGE = ROOT / "docs/evidence/learners.md"
 RUNS = 400
 AGENTS = {
     "`generalist`, unadapted": "generalist(adapt=False)",

@@ -1,4 +1,4 @@
-"""How often a board calls a difference significant where there is none. Prints the table of docs/differences.md.
+"""How often a board calls a difference significant where there is none. For docs/evidence/statistics.md.
 
 python docs/scripts/false_alarms.py [--repeats N] [--workers N]
 """

@@ -1,4 +1,4 @@
-"""The table of simulated cost sharing in docs/learners/hill_climbing.md."""
+"""The table of simulated cost sharing in docs/evidence/learners.md."""
 
 import numpy as np
 import pandas as pd

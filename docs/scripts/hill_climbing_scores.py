@@ -1,4 +1,4 @@
-"""What each ingredient of hill climbing adds. Prints the table of docs/learners/hill_climbing.md."""
+"""What each ingredient of hill climbing adds. Prints the table of docs/evidence/learners.md."""
 
 import evaluation
 from baseline_learners import make_learner

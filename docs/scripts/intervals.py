@@ -1,4 +1,4 @@
-"""How often the 95% intervals of `fit` cover the truth, on simulated subjects. Prints the table of docs/intervals.md.
+"""How often the 95% intervals of `fit` cover the truth, on simulated subjects. For docs/evidence/statistics.md.
 
 python docs/scripts/intervals.py [--repeats N] [--workers N] [CASE ...]
 """

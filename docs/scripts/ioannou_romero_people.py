@@ -1,6 +1,6 @@
 """Learners over actions and over strategies against people in fixed pairs. Prints Markdown tables.
 
-These are the figures of docs/reproductions/ioannou-romero-people.md.
+These are the figures of docs/reproductions/ioannou-romero.md.
 
 python docs/scripts/ioannou_romero_people.py [--pairs N] [--workers N]
 """

@@ -1,6 +1,6 @@
 """How each open choice in Ioannou and Romero's model moves the outcome. Prints Markdown tables.
 
-These are the figures of docs/reproductions/ioannou-romero-choices.md. The learner is self-tuning EWA over strategies,
+These are the figures of docs/reproductions/ioannou-romero.md. The learner is self-tuning EWA over strategies,
 unless a table is named after another.
 
 python docs/scripts/ioannou_romero_readings.py [--pairs N] [--workers N] [TABLE ...]

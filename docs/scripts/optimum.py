@@ -1,4 +1,4 @@
-"""Whether the search finds the same optimum from every seed. Prints the tables of docs/search.md.
+"""Whether the search finds the same optimum from every seed. Prints the tables of docs/evidence/statistics.md.
 
 python docs/scripts/optimum.py [--by-person] [--all-studies] [--seeds N] [--workers N] [LEARNER ...]
 """
