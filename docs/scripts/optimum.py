@@ -4,6 +4,7 @@ python docs/scripts/optimum.py [--by-person] [--all-studies] [--seeds N] [--work
 """
 
 import argparse
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -11,6 +12,7 @@ from leaderboard_cells import DATA
 
 import evaluation
 from baseline_learners import make_learner
+from evaluation.fitting.effort import effort_named
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.search import search
 from evaluation.jobs.workers import run_jobs
@@ -32,7 +34,6 @@ LEARNERS = [
     "self-tuning-ewa",
 ]
 PEOPLE = 8
-LONGER = 8
 
 
 def gaps(study, name, by_person, seeds):
@@ -45,7 +46,8 @@ def gaps(study, name, by_person, seeds):
         score = score.on(first, score.parts[:PEOPLE])
     objective = Objective.of(score, learner, 0, whole.scale)
     losses = np.array([search(objective, seed).loss for seed in range(seeds)])
-    return (losses - np.minimum(losses.min(axis=0), search(objective, seeds, LONGER).loss)).ravel()
+    longer = search(replace(objective, effort=effort_named("thorough")), seeds)
+    return (losses - np.minimum(losses.min(axis=0), longer.loss)).ravel()
 
 
 if __name__ == "__main__":

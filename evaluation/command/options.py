@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Option
 
 Bootstrap = Annotated[int, Option(help="Fit again to this many resamples of the independent units.")]
+Effort = Annotated[str, Option(help="How hard the search tries: quick, usual or thorough.")]
 Intervals = Annotated[bool, Option(help="Work out standard errors and 95% intervals.")]
 MoreFeedback = Annotated[
     bool, Option("--more-feedback", help="Admit learners that need more feedback than people had.")

@@ -9,6 +9,7 @@ from baseline_learners.core.parameters import Scale
 from evaluation.comparison.splits import Fold, Plan, Side
 from evaluation.comparison.tasks import Conversions, Task, conversions_of
 from evaluation.data.dataset import Dataset
+from evaluation.fitting.effort import Effort
 from evaluation.scores.admission import Entrant
 from evaluation.scores.catalog import SCORES, available_scores
 from evaluation.scores.playback import Forecasts
@@ -31,6 +32,7 @@ class Agenda:
     """Each learner as it is calibrated, and as it is validated."""
     left_out: dict[str, str]
     seed: int
+    effort: Effort
     _whole: dict[object, Score] = field(default_factory=dict)
 
     @property
@@ -67,13 +69,22 @@ class Agenda:
         validation = self._part(score, scored, fold.validation) if fold.validation else None
         conversions = self._conversions(fitted.learner)
         return Task(
-            name, fitted.learner, score, fold.number, is_reported, calibration, validation, conversions, self.seed
+            name,
+            fitted.learner,
+            score,
+            fold.number,
+            is_reported,
+            calibration,
+            validation,
+            conversions,
+            self.seed,
+            self.effort,
         )
 
     def _read_out(self, score: str, name: str, fold: Fold, forecasts: Learner) -> Task:
         assert fold.validation is not None
         part = self._part(score, self.entrants[name][1], fold.validation)
-        return Task(name, forecasts, score, fold.number, False, part, part, None, self.seed)
+        return Task(name, forecasts, score, fold.number, False, part, part, None, self.seed, self.effort)
 
     def _part(self, score: str, entrant: Entrant, side: Side) -> tuple[Score, Indices]:
         return entrant.seated(self.whole(score, side.data, entrant.learner.needs, entrant.learner.reads)), side.units

@@ -17,6 +17,7 @@ from evaluation.comparison.paths import path_table
 from evaluation.comparison.splits import HoldOut, plan_folds
 from evaluation.comparison.tasks import Done, run_group, sharing_estimates
 from evaluation.data.dataset import Dataset, checked_dataset
+from evaluation.fitting.effort import EffortName, effort_named
 from evaluation.fitting.refits import checked_resamples, with_refits
 from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Leaderboard
@@ -38,6 +39,7 @@ def benchmark(
     folds: int | None = None,
     validation: Sequence[str] | None = None,
     calibration: Dataset | None = None,
+    effort: EffortName = "usual",
     intervals: bool = False,
     bootstrap: int = 0,
     more_feedback: bool = False,
@@ -71,6 +73,8 @@ def benchmark(
         The names of the units to hold out, in place of cross-validation.
     calibration
         Another study to which all learners are fitted instead.
+    effort
+        How hard each search tries, as in `fit`.
     intervals
         Whether the reported parameters get standard errors and intervals. The scores always get theirs.
     bootstrap
@@ -95,13 +99,14 @@ def benchmark(
     ['inertia', 'random']
     """
     data, seed, resamples = checked_dataset(data), resolve_seed(seed), checked_resamples(bootstrap)
+    searching = effort_named(effort)
     plan = plan_folds(data, hold_out, folds, validation, calibration, seed)
     source = data if calibration is None else calibration
     chosen = chosen_scores(scores, source, data)
     models = named_learners(default_learners(plan) if learners is None else learners)
     entrants, left_out = admit_all(models, source, data, more_feedback, progress)
     simulates_all = scores is not None or len(chosen) == 1
-    agenda = Agenda(data, calibration, plan, chosen, simulates_all, entrants, left_out, seed)
+    agenda = Agenda(data, calibration, plan, chosen, simulates_all, entrants, left_out, seed, searching)
     intervals = intervals or resamples > 0
 
     done = _run(agenda, intervals, workers, progress)

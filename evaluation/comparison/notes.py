@@ -6,6 +6,7 @@ from baseline_learners.core.parameters import Scale
 from evaluation.comparison.agenda import Agenda
 from evaluation.comparison.tasks import Done, Task
 from evaluation.data.dataset import Dataset
+from evaluation.fitting.effort import effort_notes
 from evaluation.fitting.fit import interval_notes
 from evaluation.results.records import BoardRecord
 from evaluation.scores.catalog import TITLES
@@ -14,6 +15,7 @@ from evaluation.scores.catalog import TITLES
 def method_notes(agenda: Agenda, done: Done, simulated: Collection[str], intervals: bool) -> Iterator[str]:
     source, tasks = agenda.source, [task for _, task, _ in done]
     yield from agenda.data.notes
+    yield from effort_notes(agenda.effort)
     yield from _pooling_note(source)
     yield from _conversion_note(agenda.calibration, tasks)
     for _, task, result in done:

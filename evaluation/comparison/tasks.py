@@ -7,6 +7,7 @@ from typing import TypedDict
 from baseline_learners import Learner, Range
 from baseline_learners.core.parameters import Scale
 from evaluation.comparison.splits import Fold
+from evaluation.fitting.effort import Effort
 from evaluation.fitting.estimates import Estimated
 from evaluation.fitting.estimators import estimate
 from evaluation.fitting.objective import Objective, Values
@@ -39,10 +40,11 @@ class Task:
     conversions: Conversions | None
     """None unless the learner moves to another study's known game."""
     seed: int
+    effort: Effort
 
     def objective(self) -> Objective:
         score, units = self.calibration
-        return Objective.of(score.of_units(units), self.learner, self.seed)
+        return Objective.of(score.of_units(units), self.learner, self.seed, effort=self.effort)
 
     def converted(self, objective: Objective, fitted: Values) -> Learner:
         """Search ranges follow the payoffs, so the same place in the new range is the same behaviour in new units."""

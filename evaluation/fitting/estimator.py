@@ -60,7 +60,7 @@ class PopulationEstimator(Estimator[Model]):
     def estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> list[Estimated]:
         likelihoods = [likelihood_of(each.score, self.model.name) for each in self.each_part(objective)]
         return [
-            self.estimate_population(Objective.of(each, self.model, seed, scale), seed, intervals)
+            self.estimate_population(Objective.of(each, self.model, seed, scale, objective.effort), seed, intervals)
             for each in likelihoods
         ]
 

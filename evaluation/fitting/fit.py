@@ -13,6 +13,7 @@ from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Scale
 from baseline_learners.populations.varying import Vary
 from evaluation.data.dataset import Dataset, checked_dataset
+from evaluation.fitting.effort import Effort, EffortName, effort_named, effort_notes
 from evaluation.fitting.estimates import Estimate, Estimated, criteria_of, estimates_of
 from evaluation.fitting.estimators import estimate, estimator_for
 from evaluation.fitting.grid import Axes, Grid, resolve_grid, search_grid
@@ -84,6 +85,7 @@ def fit(
     by: Pooling = "pooled",
     grid: Grid | None = None,
     vary: Vary | None = None,
+    effort: EffortName = "usual",
     intervals: bool = True,
     bootstrap: int = 0,
     more_feedback: bool = False,
@@ -112,6 +114,9 @@ def fit(
     grid
         Values to try in place of the search, such as ``{"rate": [0.2, 0.5]}``, or ``"paper"`` for the grid of Chen
         and Khoroshilov (2002).
+    effort
+        How hard the search tries: ``"quick"`` for a first look, ``"usual"``, or ``"thorough"`` with eight times the
+        starts.
     intervals
         Whether to work out standard errors and 95% intervals.
     bootstrap
@@ -141,12 +146,12 @@ def fit(
     name = one_of(f"the score on {data.name}", score or available_scores(data)[-1], available_scores(data))
     model, split = _requested_model(model, one_of("by", by, get_args(Pooling)), vary)
     estimator_for(model).check_request(name, is_pooled_search=split == "pooled" and grid is None)
-    run = _Run(intervals, checked_resamples(bootstrap), seed, workers, progress)
+    run = _Run(effort_named(effort), intervals, checked_resamples(bootstrap), seed, workers, progress)
     model, axes = (model, None) if grid is None else resolve_grid(grid, model, data)
     entrant = admit(model, data, more_feedback, progress)
     whole = entrant.seated(SCORES[name].of(data, model.needs, model.reads))
     scores = [whole] if split == "pooled" else whole.split(split)
-    objectives = [Objective.of(each, whole.informed(entrant.learner), seed, whole.scale) for each in scores]
+    objectives = [Objective.of(each, whole.informed(entrant.learner), seed, whole.scale, run.effort) for each in scores]
 
     fits = run.estimated(objectives, whole.scale) if axes is None else run.on_grid(objectives, axes)
 
@@ -166,6 +171,7 @@ def _requested_model(learner: Learner, by: Pooling, vary: Vary | None) -> tuple[
 
 @dataclass(frozen=True)
 class _Run:
+    effort: Effort
     intervals: bool
     resamples: int
     seed: int
@@ -205,7 +211,7 @@ def _report(data: Dataset, entrant: Entrant, score: str, fits: Fits, run: _Run, 
         rows += median_person(by_unit, run.intervals or run.resamples > 0)
     searches = [(", ".join(objective.score.parts[0]), found["starts"], found["reached"]) for objective, found in fits]
     criteria = criteria_of([found for _, found in fits], likelihood, decisions.sum())
-    notes = [*data.notes, *entrant.notes]
+    notes = [*data.notes, *entrant.notes, *effort_notes(run.effort)]
     if run.intervals:
         notes += interval_notes(data, len(data.units))
     notes += [note for _, found in fits for note in found.get("notes", [])]

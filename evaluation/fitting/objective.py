@@ -7,6 +7,7 @@ import numpy as np
 
 from baseline_learners import Learner, Range
 from baseline_learners.core.parameters import Scale
+from evaluation.fitting.effort import USUAL, Effort
 from evaluation.scores.score import Accuracy, Measured, Score
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
@@ -36,16 +37,21 @@ class Objective:
     learner: Learner
     ranges: dict[Slot, Range]
     seed: int
+    effort: Effort = USUAL
 
     @classmethod
-    def of(cls, score: Score, learner: Learner, seed: int, scale: Scale | None = None) -> "Objective":
+    def of(
+        cls, score: Score, learner: Learner, seed: int, scale: Scale | None = None, effort: Effort = USUAL
+    ) -> "Objective":
         """Over the parameters that ``learner`` was not given."""
         ranges, groups = score.ranges(learner, scale or score.scale), range(len(score.parts[0]))
         if len(ranges) > MAX_SEARCHED:
             raise InputError(f"{learner.name} has {len(ranges)} parameters to search for; the limit is {MAX_SEARCHED}")
         slots = {(group, name): span for group in groups for name, span in ranges.items()}
         # With the draws of the final evaluation, a search would fit their noise.
-        return cls(score, score.informed(learner), slots, int(np.random.SeedSequence(seed).generate_state(1)[0]))
+        return cls(
+            score, score.informed(learner), slots, int(np.random.SeedSequence(seed).generate_state(1)[0]), effort
+        )
 
     def on(self, score: Score) -> "Objective":
         return replace(self, score=score)

@@ -6,6 +6,7 @@ from typing import Any
 
 from baseline_learners import Batch, Learner
 from baseline_learners.core.parameters import Scale
+from evaluation.fitting.effort import Effort
 from evaluation.fitting.estimates import Estimated, settled
 from evaluation.fitting.estimator import Estimator
 from evaluation.fitting.objective import Objective
@@ -17,7 +18,9 @@ from limited_info_envs.core.compiled import Doubles, Indices
 
 class OwnMethod(Estimator[Learner]):
     def estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> list[Estimated]:
-        return [_own(self.model, _Calibration(each.score, seed, scale)) for each in self.each_part(objective)]
+        return [
+            _own(self.model, _Calibration(each.score, seed, scale, each.effort)) for each in self.each_part(objective)
+        ]
 
 
 def _own(learner: Learner, calibration: "_Calibration") -> Estimated:
@@ -39,6 +42,7 @@ class _Calibration:
     score: Score
     seed: int
     scale: Scale | None
+    effort: Effort
 
     @property
     def batches(self) -> list[Batch]:
@@ -55,6 +59,6 @@ class _Calibration:
         return (self.score.at("search") if rough else self.score).evaluate([learner], self.seed)["by_unit"]
 
     def search(self, learner: Learner) -> dict[str, Any]:
-        objective = Objective.of(self.score, learner, self.seed, self.scale)
+        objective = Objective.of(self.score, learner, self.seed, self.scale, self.effort)
         (found,) = Search(learner).estimate(objective, self.seed, False, self.scale)
         return {name: value for (_, name), value in found["values"].items()}

@@ -36,26 +36,30 @@ class Optimum(NamedTuple):
     ends: Ends
 
 
-def search(objective: Objective, seed: int, effort: int = 1) -> Optimum:
-    """A larger ``effort`` multiplies the starts, and gives each of them all of the data."""
+class _Found(NamedTuple):
+    """What the stages hand on."""
+
+    ends: Ends
+    rugged: Mask
+
+
+def search(objective: Objective, seed: int) -> Optimum:
+    """Starts find the optima of a smooth loss. The later stages each repair one way in which that can fail."""
     parts, random = np.arange(len(objective.score.parts)), np.random.default_rng(seed)
+    stages = objective.effort.stages
     if not objective.score.exact:
         return _through_noise(objective, random)
-    if effort == 1 == len(parts) and (guided := _by_way_of_guide(objective, random)):
+    if "guide" in stages and len(parts) == 1 and (guided := _by_way_of_guide(objective, random)):
         return guided
-    ends, rugged = (effort == 1 and _by_way_of_sample(objective, random)) or many_starts(objective, random, effort)
-    ends, stepped = _scanned(objective, ends, parts)
-    rugged |= stepped
-    if len(rough := parts[~rugged & [_is_rough(ends.of_part(part)) for part in parts]]):
-        ends = ends.joined(_over_rough_floor(objective, ends.leaders(rough), random))
-    going = parts[rugged]
-    for _ in range(_ISLAND_ROUNDS):
-        for _ in range(2 * effort * bool(len(going))):
-            ends = ends.joined(_island(objective, going, random))
-        going = going[[reached(ends.of_part(part).loss) < 2 for part in going]]
-    best = descend(objective, ends.leaders(parts).position, parts, AGREEMENT / 200)
-    agreeing = np.array([reached(ends.of_part(part).loss) for part in parts])
-    return Optimum(best.position, best.loss, np.bincount(ends.part), agreeing, rugged, ends)
+    found = _by_way_of_sample(objective, random) if "sample" in stages else None
+    if found is None:
+        found = _Found(*many_starts(objective, random))
+    for name, stage in (("scan", _scan), ("rough floor", _rough_floor), ("islands", _islands)):
+        if name in stages:
+            found = stage(objective, found, random)
+    best = descend(objective, found.ends.leaders(parts).position, parts, AGREEMENT / 200)
+    agreeing = np.array([reached(found.ends.of_part(part).loss) for part in parts])
+    return Optimum(best.position, best.loss, np.bincount(found.ends.part), agreeing, found.rugged, found.ends)
 
 
 def landmarks(objective: Objective, seed: int) -> Doubles | None:
@@ -74,26 +78,26 @@ def search_near(objective: Objective, starts: Doubles) -> Optimum:
     return Optimum(best.position, best.loss, np.bincount(ends.part), agreeing, np.zeros(len(parts), np.bool_), ends)
 
 
-def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> tuple[Ends, Mask] | None:
+def _by_way_of_sample(objective: Objective, random: np.random.Generator) -> _Found | None:
     """Starts travel on a sample of the histories. The best different ends then go on from there on all of them."""
     score = objective.score
     if len(score.parts) > 1 or 2 * (sample := score.sample(_SAMPLE, random)).size > score.size:
         return None
-    rough, rugged = many_starts(objective.on(sample), random, 1)
+    rough, rugged = many_starts(objective.on(sample), random)
     level, different = levels(rough.loss), _different(rough, _CARRIED)
     found = descend(objective, different.position, 0 * different.part, AGREEMENT / 10, np.full(1, np.inf))
     ends = found.take(np.minimum(level, _CARRIED - 1))
     ends.loss[level >= _CARRIED] = np.inf
     if arrivals(ends) > 1 and not rugged.any():
-        return ends, rugged
+        return _Found(ends, rugged)
     # Many data make many small bumps, at which descents to one optimum stop apart. Evolution can tell if that is all.
-    if (found.loss < (1 + _BUMP) * found.loss.min()).sum() < 2:
+    if "rough floor" not in objective.effort.stages or (found.loss < (1 + _BUMP) * found.loss.min()).sum() < 2:
         return None
     part, floors = np.zeros(1, int), Ends.none(len(objective.ranges))
     for _ in range(2):
         floors = floors.joined(_over_rough_floor(objective, found.joined(floors).leaders(part), random))
         if np.ptp(np.sort(floors.loss)[:2]) < _SAME_FLOOR:
-            return ends.joined(floors), np.zeros(1, np.bool_)
+            return _Found(ends.joined(floors), np.zeros(1, np.bool_))
     return None
 
 
@@ -128,12 +132,13 @@ def _different(ends: Ends, count: int) -> Ends:
     return ends._replace(part=level).leaders(np.unique(level)[:count])
 
 
-def _scanned(objective: Objective, ends: Ends, parts: Indices) -> tuple[Ends, Mask]:
+def _scan(objective: Objective, found: _Found, random: np.random.Generator) -> _Found:
     """Moves each parameter alone across its range, to see what slopes cannot.
 
     That may be a better point right on a bound, which joins the ends. Or the loss may change in steps, without any
-    slope between them: the mask says in which parts.
+    slope between them, which makes the part rugged.
     """
+    ends, parts = found.ends, np.arange(len(found.rugged))
     best, slots = ends.leaders(parts), len(objective.ranges)
     moved = np.eye(slots, dtype=np.bool_)[:, None, None]
     points = np.where(moved, np.linspace(0, 1, _SCAN)[:, None, None], best.position).reshape(-1, len(parts), slots)
@@ -144,7 +149,26 @@ def _scanned(objective: Objective, ends: Ends, parts: Indices) -> tuple[Ends, Ma
         lowest = losses.argmin(axis=0)[better]
         held = moved[lowest // _SCAN, 0, 0]  # Its slope may be too steep for the others to move beside it.
         ends = ends.joined(descend(objective, points[lowest, better], better, AGREEMENT / 10, held=held))
-    return ends, stepped
+    return _Found(ends, found.rugged | stepped)
+
+
+def _rough_floor(objective: Objective, found: _Found, random: np.random.Generator) -> _Found:
+    rough = np.array([part for part in np.flatnonzero(~found.rugged) if _is_rough(found.ends.of_part(part))])
+    if not len(rough):
+        return found
+    return found._replace(ends=found.ends.joined(_over_rough_floor(objective, found.ends.leaders(rough), random)))
+
+
+def _islands(objective: Objective, found: _Found, random: np.random.Generator) -> _Found:
+    """In rugged parts, independent populations evolve until two starts agree."""
+    ends, going = found.ends, np.flatnonzero(found.rugged)
+    for _ in range(_ISLAND_ROUNDS):
+        if not len(going):
+            break
+        for _ in range(2 * objective.effort.breadth):
+            ends = ends.joined(_island(objective, going, random))
+        going = going[[reached(ends.of_part(part).loss) < 2 for part in going]]
+    return found._replace(ends=ends)
 
 
 def _is_rough(ends: Ends) -> bool:
@@ -196,7 +220,8 @@ def _through_noise(objective: Objective, random: np.random.Generator) -> Optimum
     members, _ = _best_points(objective, 2 ** min(5 + slots, 9), _SCREENED * size, part, random, "screen")
     order = (losses := objective.losses(members, part))[:, 0].argsort(kind="stable")[:size]
     first = members[order], losses[order]
-    finalists = evolve(objective, *first, part, 4 + 3 * slots, 2e-5, random)[0][:_FINALISTS]
+    generations = round((4 + 3 * slots) * objective.effort.patience)
+    finalists = evolve(objective, *first, part, generations, 2e-5, random)[0][:_FINALISTS]
     losses = objective.losses(finalists, part, "play-off")
     best = Ends(finalists[losses.argmin()], losses.min(axis=0), part)
     return Optimum(best.position, best.loss, part + 1, part + 1, np.ones(1, np.bool_), best)

@@ -21,26 +21,41 @@ _UNSEEN, _WAVES = 0.04, 4
 _FEW, _UNSEEN_IF_FEW, _WAVES_IF_FEW = 500, 0.001, 6
 
 
-def many_starts(objective: Objective, random: np.random.Generator, effort: int) -> tuple[Ends, Mask]:
+def many_starts(objective: Objective, random: np.random.Generator) -> tuple[Ends, Mask]:
     """Where all starts ended, and the parts in which they kept ending in new places."""
-    count, slots = len(objective.score.parts), len(objective.ranges)
-    few, first = objective.score.size < _FEW * count, 2 * slots * math.ceil(_FEWEST / 2 / slots) * effort
+    count, slots, stages = len(objective.score.parts), len(objective.ranges), objective.effort.stages
+    few = objective.score.size < _FEW * count
+    size = 2 * slots * math.ceil(_FEWEST / 2 / slots) * objective.effort.breadth
+    waves = _WAVES_IF_FEW if few else _WAVES
     ends, going = Ends.none(slots), np.arange(count)
     best, probed = np.full((2, count), np.inf)
-    for wave in range(_WAVES_IF_FEW if few else _WAVES):
+    for wave in range(waves if "more starts" in stages else 1):
+        if wave > 1:
+            size *= 2
+        # Waves take turns: from near the centre along lines just inside the edges, and from anywhere along the edges.
         reach, edge = (0.5, 0.0) if wave % 2 else (_CENTRE, _EDGE)
-        starts = random.uniform(0.5 - reach, 0.5 + reach, (first << max(wave - 1, 0), slots))
+        starts = random.uniform(0.5 - reach, 0.5 + reach, (size, slots))
         ends = ends.joined(_along_edges(objective, np.tile(starts, (len(going), 1, 1)), going, best, edge))
-        # A narrow optimum often differs from a wide one in a single parameter, so each is probed from the best end.
-        unsure = going[[np.ptp(ends.of_part(part).loss) > AGREEMENT for part in going]]
-        while len(unsure := unsure[best[unsure] < probed[unsure] - _WORTH_PROBING]):
-            probed[unsure] = best[unsure]
-            around = ends.leaders(unsure).position[:, None].repeat(2 * slots, axis=1)
-            found = _along_edges(objective, around, unsure, best, _EDGE).leaders(unsure)
-            ends = ends.joined(found.take(found.loss < probed[unsure] - AGREEMENT))
-        if not len(going := going[[not _is_settled(ends.of_part(part), few) for part in going]]):
+        if "probes" in stages:
+            ends = _probed(objective, ends, going, best, probed)
+        going = going[[not _is_settled(ends.of_part(part), few) for part in going]]
+        if not len(going):
             break
     return ends, np.array([_is_rugged(ends.of_part(part)) for part in range(count)])
+
+
+def _probed(objective: Objective, ends: Ends, parts: Indices, best: Doubles, probed: Doubles) -> Ends:
+    """A narrow optimum often differs from a wide one in a single parameter, so each is probed from the best end.
+
+    ``probed`` is each part's best loss at the time of its last probe, and is kept up to date.
+    """
+    unsure = parts[[np.ptp(ends.of_part(part).loss) > AGREEMENT for part in parts]]
+    while len(unsure := unsure[best[unsure] < probed[unsure] - _WORTH_PROBING]):
+        probed[unsure] = best[unsure]
+        around = ends.leaders(unsure).position[:, None].repeat(2 * len(objective.ranges), axis=1)
+        found = _along_edges(objective, around, unsure, best, _EDGE).leaders(unsure)
+        ends = ends.joined(found.take(found.loss < probed[unsure] - AGREEMENT))
+    return ends
 
 
 def beside_best(ends: Ends) -> Mask:
@@ -67,6 +82,7 @@ def _along_edges(objective: Objective, starts: Doubles, parts: Indices, best: Do
     """
     _, size, slots = starts.shape
     held = np.resize(np.eye(slots, dtype=np.bool_), (len(parts) * size, slots))
+    held &= "edges" in objective.effort.stages
     edges = np.resize(np.repeat([edge, 1 - edge], slots), len(held))
     starts = np.where(held, edges[:, None], starts.reshape(-1, slots))
     return descend(objective, starts, np.repeat(parts, size), AGREEMENT / 10, best, held, released=True)

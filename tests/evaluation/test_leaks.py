@@ -9,11 +9,10 @@ import pytest
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import LEARNERS, Inertia, make_learner
-from evaluation import benchmark
-from evaluation.fitting import search, starts
 
 ROUNDS = 6
 ENV = lie.chicken(rounds=ROUNDS, feedback="full")
+benchmark = partial(evaluation.benchmark, effort="quick")
 read_choices = partial(evaluation.read_choices, actions="positions")
 NAMES = [name for name in LEARNERS if "steps" not in make_learner(name).declared and name != "fixed-machine"]
 SPLITS = {
@@ -26,15 +25,8 @@ SPLITS = {
 
 
 @pytest.fixture(autouse=True)
-def short_searches(monkeypatch):
-    """A leak shows in any search, so these need not find the optimum."""
-    monkeypatch.setattr(starts, "_FEW", 0)
-    monkeypatch.setattr(starts, "_WAVES", 1)
-    monkeypatch.setattr(starts, "_WORTH_PROBING", 1e9)
-    monkeypatch.setattr(starts, "_is_rugged", lambda ends: False)
-    monkeypatch.setattr(search, "_GENERATIONS", 1)
-    monkeypatch.setattr(search, "_ISLAND_ROUNDS", 0)
-    monkeypatch.setattr("evaluation.fitting.descent._MOST_STEPS", 2)
+def short_training(monkeypatch):
+    """A leak shows in any fit, so these need not find the optimum."""
     monkeypatch.setattr("baseline_learners.networks.generalist.training._FEWEST_STEPS", 5)
     monkeypatch.setattr("baseline_learners.networks.recurrent_training._MOST_CHECKS", 1)
 

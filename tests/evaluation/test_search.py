@@ -8,9 +8,8 @@ import pytest
 from scipy import optimize, special
 
 import limited_info_envs as lie
-from baseline_learners import Hints, IndividualDifferences, Inertia, PayoffAssessment, Reinforcement
+from baseline_learners import Hints, IndividualDifferences, Inertia, Mixture, PayoffAssessment, Reinforcement
 from evaluation import benchmark, fit, read_choices, score, simulate_choices
-from evaluation.fitting import search
 
 CASES = Path(__file__).with_name("cases")
 QUICK = {"intervals": False, "workers": 1}
@@ -65,11 +64,25 @@ def test_a_wide_optimum_that_half_the_starts_reach_does_not_end_the_search(study
     assert fit(study("patent_race"), "modified-ewa", seed=7, **QUICK).log_likelihood > -59_654.5
 
 
-def test_travelling_on_a_sample_ends_at_the_optimum_of_all_the_data(monkeypatch):
+def test_travelling_on_a_sample_ends_at_the_optimum_of_all_the_data():
     data = simulate_choices(lie.chicken(rounds=50), "modified-ewa(precision=0.7, initial=3)", sessions=300)
     sampled = fit(data, "modified-ewa", **QUICK)
-    monkeypatch.setattr(search, "_SAMPLE", 10**9)
-    assert sampled.log_likelihood == pytest.approx(fit(data, "modified-ewa", **QUICK).log_likelihood, abs=0.1)
+    on_all = fit(data, "modified-ewa", effort="thorough", **QUICK)
+    assert sampled.log_likelihood == pytest.approx(on_all.log_likelihood, abs=0.1)
+
+
+@pytest.mark.parametrize("learner", ["reinforcement", Mixture(["inertia", "reinforcement"])], ids=["rule", "mixture"])
+def test_effort_sets_the_starts_and_a_quick_search_says_so(learner):
+    data = simulate_choices(lie.chicken(rounds=10), "reinforcement(precision=0.5)", sessions=4)
+    quick, usual, thorough = (fit(data, learner, effort=each, **QUICK) for each in ("quick", "usual", "thorough"))
+    assert quick.searches["starts"].item() == 8 < usual.searches["starts"].item() <= thorough.searches["starts"].item()
+    assert thorough.searches["starts"].item() >= 64
+    assert ["quick one" in " ".join(each.notes) for each in (quick, usual)] == [True, False]
+    board = benchmark(data, [learner], scores=["log_loss"], effort="quick", folds=2, workers=1)
+    assert board.fits["starts"].max() == quick.searches["starts"].item()
+    assert "quick one" in " ".join(board.notes)
+    with pytest.raises(lie.InputError, match="effort must be one of"):
+        fit(data, learner, effort="fast")
 
 
 def test_the_benchmark_reports_what_fit_finds():

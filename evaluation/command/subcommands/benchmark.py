@@ -26,6 +26,7 @@ def benchmark(
         str | None,
         Option(metavar="DATASET[:TREATMENT]", help="Fit to this public data set instead, and score on yours."),
     ] = None,
+    effort: options.Effort = "usual",
     intervals: Annotated[
         bool | None, Option(help="Give the reported parameters standard errors too.", show_default="with --out")
     ] = None,
@@ -54,7 +55,7 @@ def benchmark(
         method["calibration"] = evaluation.load_dataset(*calibrate_on.split(":", 1))
     if intervals is None:
         intervals = out is not None and dataset.frequencies is None
-    method |= {"intervals": intervals, "bootstrap": bootstrap, "more_feedback": more_feedback}
+    method |= {"effort": effort, "intervals": intervals, "bootstrap": bootstrap, "more_feedback": more_feedback}
     show_what_was_read(dataset, json)
     with long_job(scheduler):
         board = evaluation.benchmark(dataset, models, seed=seed, **method, workers=workers, progress=True)

@@ -32,6 +32,7 @@ def fit(
             show_default="a search",
         ),
     ] = None,
+    effort: options.Effort = "usual",
     intervals: options.Intervals = True,
     bootstrap: options.Bootstrap = 0,
     more_feedback: options.MoreFeedback = False,
@@ -52,7 +53,7 @@ def fit(
     if out is not None:
         folder.check_writable(out, fit_files.FILE_NAMES)
     asked: dict[str, Any] = {"score": score, "by": by, "intervals": intervals, "bootstrap": bootstrap}
-    asked |= {"more_feedback": more_feedback, "vary": parse_vary(vary or ())}
+    asked |= {"effort": effort, "more_feedback": more_feedback, "vary": parse_vary(vary or ())}
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
     show_what_was_read(dataset, json)
     with long_job(scheduler):

@@ -57,7 +57,7 @@ def _with_gamma(data: Dataset, rows: Sequence[Estimate]) -> Iterator[Estimate]:
 
 
 def _estimate(given: Objective, mixture: Mixture, seed: int, intervals: bool) -> Estimated:
-    objective = MixtureObjective(given.score, mixture, given.ranges, given.seed)
+    objective = MixtureObjective(given.score, mixture, given.ranges, given.seed, given.effort)
     keys, roster = [share_of(label) for label in mixture.types], objective.people[1]
     if mixture.given.issuperset(keys) and not objective.ranges:
         return settled({})
