@@ -89,12 +89,13 @@ class Settings:
         """Where fitting looks for each parameter that was not given."""
         ranges = dict[str, Range]()
         for name, each in self.declared.items():
+            is_open = getattr(self, name) == FIT if isinstance(each, ByAction) else name not in self.given
+            if not is_open or (span := each.search_range(scale)) is None:
+                continue
             if isinstance(each, ByAction):
-                entries = [f"{name}[{action}]" for action in range(1, scale.actions)] * (getattr(self, name) == FIT)
+                ranges |= {f"{name}[{action}]": span for action in range(1, scale.actions)}
             else:
-                entries = [name] * (name not in self.given)
-            if entries and (span := each.search_range(scale)) is not None:
-                ranges |= dict.fromkeys(entries, span)
+                ranges[name] = span
         return ranges
 
     def assuming(self, payoff_range: tuple[float, float] | None) -> Self:

@@ -92,7 +92,7 @@ class Varying(Wrapper):
         for name, trait in ((name, trait) for name, several in self.vary.items() for trait in several):
             kind, span = traits[trait], self.declared[name].search_range(_ANY_SCALE)
             for level in ("",) if isinstance(kind, Numbers) else kind[1:]:
-                key = f"{name}:{trait}" + f"={level}" * bool(level)
+                key = f"{name}:{trait}" + (f"={level}" if level else "")
                 reach = partial(_effect_range, self.declared[name], kind.span / 2 if isinstance(kind, Numbers) else 1)
                 known.effects[key] = Effect(name, trait, level, span is not None and span.log)
                 declared[key] = Parameter(0.0, -MAX_PAYOFF, MAX_PAYOFF, reach)

@@ -90,7 +90,7 @@ def play_tables(
                 for learner, entrant in players.values()
             ]
         )
-    calibrated, *played = run_batches(jobs, workers, "Simulating" * progress)
+    calibrated, *played = run_batches(jobs, workers, "Simulating" if progress else "")
     by_game, seen = dict(zip(games, played, strict=True)), outcomes_by_treatment(data)
     outcomes, checks = [], []
     for name, rows in people.items():
@@ -98,7 +98,8 @@ def play_tables(
         points += [(source, each[name]) for source, each in zip(players, calibrated, strict=True)]
         outcomes += [(name, PEOPLE, *seen[name])] if name in seen else []
         for source, (ends, own) in zip(players, by_game.get(name, ()), strict=False):
-            outcomes += [(name, source, *ends)] * (name in seen)
+            if name in seen:
+                outcomes.append((name, source, *ends))
             points.append((source, own))
         checks += [(name, source, *point, measure_of(data, name)) for source, several in points for point in several]
     return pd.DataFrame(outcomes, columns=["treatment", "source", *OUTCOMES]), pd.DataFrame(

@@ -23,7 +23,9 @@ def default_learners(plan: Plan) -> list[str]:
         return [*_DEFAULT_RULES]
     # A table of counts says nothing about another game.
     games = {(data.study, frozenset((seat.actions, seat.payoff_range) for seat in data.all_seats())) for data in sides}
-    return [*_DEFAULT_RULES, "generalist", *["count-table"] * (len(games) == 1)]
+    if len(games) > 1:
+        return [*_DEFAULT_RULES, "generalist"]
+    return [*_DEFAULT_RULES, "generalist", "count-table"]
 
 
 def named_learners(learners: Learners) -> dict[str, Learner]:

@@ -30,5 +30,7 @@ def oddities(data: Dataset, first_round: pd.DataFrame) -> tuple[str, ...]:
         where = f" in {listed(uneven, 4)}" if len(data.treatments) > 1 else ""
         found.append(f"First choices were not uniform{where}, although most rules of learning assume that they are.")
     if (units := len(data.units)) < _FEW_UNITS:
-        found.append(f"With {units} independent {data.unit}{'s' * (units > 1)}, tests can find only large differences.")
+        found.append(
+            f"With {units} independent {data.unit}{'s' if units > 1 else ''}, tests can find only large differences."
+        )
     return tuple(found)

@@ -66,7 +66,9 @@ def plan_folds(
 ) -> Plan:
     one_of("hold_out", hold_out, get_args(HoldOut))
     asked = {"folds": folds, "validation": validation, "calibration": calibration}
-    given = [name for name, value in asked.items() if value is not None] + ["hold_out"] * (hold_out != "units")
+    given = [name for name, value in asked.items() if value is not None]
+    if hold_out != "units":
+        given.append("hold_out")
     if len(given) > 1:
         raise InputError(f"give either {given[0]} or {given[1]}, not both")
     if calibration is not None:

@@ -94,7 +94,9 @@ def tournament(
     is_large = len(jobs) * runs * len(design.agents) * design.protocol.expected_rounds > _WORTH_PROCESSES
     found = dict(
         zip(
-            meetings, run_jobs(jobs, workers, "Playing" * progress, "processes" if is_large else "threads"), strict=True
+            meetings,
+            run_jobs(jobs, workers, "Playing" if progress else "", "processes" if is_large else "threads"),
+            strict=True,
         )
     )
     shape = len(players), len(players), game.role_count, 2
@@ -147,7 +149,7 @@ def _seating(design: Design, learner: str, opponent: str, role: int) -> tuple[tu
     names = [learner if seat == role else opponent for seat in range(design.game.players)]
     if design.game.players == 2 and design.game.role_count == 1:
         return ((min(names), max(names)), 0), int(learner > opponent)
-    return (tuple(names), role * (learner == opponent)), role
+    return (tuple(names), role if learner == opponent else 0), role
 
 
 def _seed_of(seed: int, names: Sequence[str], role: int) -> int:

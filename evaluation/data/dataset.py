@@ -180,7 +180,7 @@ class Dataset:
 
     def describe(self) -> str:
         """A line of text that counts the decisions, the people and the independent units."""
-        units = f"{len(self.units):,} independent {self.unit}{'s' * (len(self.units) != 1)}"
+        units = f"{len(self.units):,} independent {self.unit}{'s' if len(self.units) != 1 else ''}"
         if self.frequencies is not None:
             return f"choice frequencies of {units}"
         people = len(self.choices.drop_duplicates(["session", "subject"]))
@@ -221,8 +221,10 @@ class Dataset:
         if not len(rows := self.rows[kept].reset_index(drop=True)) and units is not None:
             raise InputError(f"that selection leaves nothing of {self.name}")
         present = {*rows["treatment"].unique()} if units is not None else names or self.treatments
-        said += [f"role {role}"] * (role is not None)
-        said += [f"after round {after_round}"] * bool(whole_number("after_round", after_round, 0))
+        if role is not None:
+            said.append(f"role {role}")
+        if whole_number("after_round", after_round, 0):
+            said.append(f"after round {after_round}")
         selected = replace(
             self,
             name=f"{self.name} ({', '.join(said)})" if said else self.name,

@@ -27,7 +27,8 @@ def opening_lines(facts: dict[str, Any]) -> list[str]:
             f"Actions: {listed(labels, 12)}.",
             f"Payoffs: {payoffs}, with {facts['missing_payoffs']:,} missing.",
         ]
-    lines += [f"Covariates: {listed(facts['covariates'])}."] * bool(facts["covariates"])
+    if facts["covariates"]:
+        lines.append(f"Covariates: {listed(facts['covariates'])}.")
     return [printable(line) for line in (*lines, *facts["notes"])]
 
 

@@ -30,7 +30,7 @@ def with_refits(
     """Estimates whose loss is not smooth get a jackknife, and all get the bootstrap that was asked for."""
     batches = []
     for objective, found in fits:
-        units = len(objective.score.units) * any(map(is_number, found["values"].values()))
+        units = len(objective.score.units) if any(map(is_number, found["values"].values())) else 0
         for samples in samples_of(units, intervals and not found["smooth"], resamples, seed):
             batches.append([partial(_refit, objective, sample, seed) for sample in samples])
     refitted = run_batches(batches, workers, title)

@@ -44,7 +44,8 @@ def panels_of(board: BoardRecord) -> dict[str, list[Panel]]:
     places = paths[["treatment", "role"]].assign(treatment=paths["treatment"] if by_round else "").drop_duplicates()
     found = {
         "differences": [Panel("", "Differences from the best model", partial(plot_differences, board), rows)]
-        * (len(board.table) > 1),
+        if len(board.table) > 1
+        else [],
         "scores": [Panel("", TITLES[score], partial(plot_scores, board, score), rows) for score in board.scores],
         "paths": [
             Panel(
@@ -84,8 +85,8 @@ def gathered(panels: Sequence[Panel], named: bool = True) -> Figure:
             entries |= {str(line.get_gid()): line for line in ax.lines if line.get_gid()}
             legend.remove()
             role = ax.get_title().rpartition(", role ")
-            parts = [panel.title, f"role {role[2]}" * bool(role[1])] if panel.group else [ax.get_title()]
-            title = f"{panel.group}\n" * (named and len(treatments) > 1) + ", ".join(filter(None, parts))
+            parts = [panel.title, f"role {role[2]}" if role[1] else ""] if panel.group else [ax.get_title()]
+            title = (f"{panel.group}\n" if named and len(treatments) > 1 else "") + ", ".join(filter(None, parts))
             ax.set_title(title, fontsize="medium", parse_math=False)
     across = 2 * columns if max(map(len, entries), default=0) <= 26 else columns
     figure.set_size_inches(4.4 * columns + 0.4, rows * panels[0].height + 0.22 * math.ceil(len(entries) / across))

@@ -27,7 +27,7 @@ def answer(board: BoardRecord) -> list[str]:
     ]
     tests = board.tests[(board.tests["score"] == score) & (board.tests["better"] == best)]
     closest, tested = tests.iloc[0], len(board.by_unit(score)) >= FEWEST_TESTED
-    interval = f" (95% interval {closest['low']:z.3f} to {closest['high']:z.3f})" * tested
+    interval = f" (95% interval {closest['low']:z.3f} to {closest['high']:z.3f})" if tested else ""
     sentences.append(f"Next comes {closest['worse']}, whose score is higher by {closest['difference']:.3f}{interval}.")
     beaten, open_ = (tests.loc[tests["significant"] == each, "worse"].tolist() for each in (True, False))
     if not tested:

@@ -80,11 +80,11 @@ def _estimates(table: pd.DataFrame, owners: list[str], title: str, caption: str 
                 *(str(row[owner]) if shown else "" for owner, shown in zip(owners, changed, strict=True)),
                 row["parameter"],
                 figures(row["value"], 4),
-                *[figures(row["standard_error"], 2), interval] * errors,
-                "not identified" if row["identified"] is False else "at bound" * row["at_bound"],
+                *([figures(row["standard_error"], 2), interval] if errors else []),
+                "not identified" if row["identified"] is False else ("at bound" if row["at_bound"] else ""),
             ]
         )
-    header = [*owners, "parameter", "estimate", *["s.e.", "95% interval"] * errors, ""]
+    header = [*owners, "parameter", "estimate", *(["s.e.", "95% interval"] if errors else []), ""]
     return TextTable(title, header, rows, len(owners) + 1, caption)
 
 
@@ -94,9 +94,9 @@ def fit_estimates(found: FitRecord) -> TextTable:
         caption += (
             f" Summed over {found.decisions:,} decisions, the log-likelihood is {found.log_likelihood:,.1f}, or a log "
             f"loss of {-found.log_likelihood / found.decisions:.4f} a decision. AIC {found.aic:,.1f} and BIC "
-            f"{found.bic:,.1f} count {found.identified:,} identified parameter{'s' * (found.identified != 1)}."
+            f"{found.bic:,.1f} count {found.identified:,} identified parameter{'s' if found.identified != 1 else ''}."
         )
-    return _estimates(found.estimates, ["group"] * (len(found.learners) > 1), "Estimates", caption)
+    return _estimates(found.estimates, ["group"] if len(found.learners) > 1 else [], "Estimates", caption)
 
 
 def effects(found: FitRecord) -> TextTable:
@@ -124,7 +124,7 @@ def type_counts(table: pd.DataFrame) -> TextTable:
             row["types"],
             str(row["count"]),
             *(f"{row[name]:,.1f}" for name in ("log_likelihood", "aic")),
-            "* " * row["chosen"] + f"{row['bic']:,.1f}",
+            ("* " if row["chosen"] else "") + f"{row['bic']:,.1f}",
             f"{row['certainty']:.2f}",
         ]
         for row in table.to_dict("records")
@@ -188,7 +188,7 @@ def _tests(board: BoardRecord) -> TextTable:
             f"{test['difference']:.4f}",
             "" if np.isnan(test["low"]) else f"{test['low']:.4f} to {test['high']:.4f}",
             _p(test["p"]),
-            "* " * test["significant"] + _p(test["p_holm"]),
+            ("* " if test["significant"] else "") + _p(test["p_holm"]),
         ]
         for test in board.tests.to_dict("records")
     ]
@@ -223,7 +223,7 @@ def _parameters(board: BoardRecord) -> TextTable:
 def _outcomes(board: BoardRecord) -> TextTable:
     forms = dict(zip(OUTCOMES, (".3f", ".3f", ".2f", ".1f"), strict=True))
     rows = [
-        [row["treatment"] * first, row["source"], *(number(row[name], form) for name, form in forms.items())]
+        [row["treatment"] if first else "", row["source"], *(number(row[name], form) for name, form in forms.items())]
         for row, first in zip(board.outcomes.to_dict("records"), ~board.outcomes["treatment"].duplicated(), strict=True)
     ]
     caption = (

@@ -47,8 +47,10 @@ def board_parts(board: BoardRecord) -> Iterator[RenderableType]:
     if len(board.parameters):
         yield heading(tables.parameters_title(board))
         yield _parameters(board)
-        yield from ["! at a bound of its search range"] * bool(board.reported_parameters["at_bound"].any())
-        yield from ["? not identified by these data"] * bool(board.reported_parameters["identified"].eq(False).any())
+        if board.reported_parameters["at_bound"].any():
+            yield "! at a bound of its search range"
+        if board.reported_parameters["identified"].eq(False).any():
+            yield "? not identified by these data"
         yield from tables.search_summary(board.fits, "learner")
     if len(board.table) > 1:
         yield heading("Differences (two-sided paired t tests, corrected for all pairs on a score)")
@@ -70,7 +72,7 @@ def _parameters(board: BoardRecord) -> Table:
         for position, (score, fitted) in enumerate(fits):
             values = " ".join(
                 f"{row['parameter']}={tables.figures(row['value'], 3)}"
-                + ("?" if row["identified"] is False else "!" * row["at_bound"])
+                + ("?" if row["identified"] is False else ("!" if row["at_bound"] else ""))
                 for row in fitted.to_dict("records")
             )
             rows.append(["" if position else learner, TITLES[str(score)], values])

@@ -55,7 +55,8 @@ def admit(
         for seat in data.seats_of(treatment):
             if prepared[design].objection(seat) is None:
                 check_once(prepared[design], seat)
-    notes += [f"{learner.name} is not simulated, since it cannot take every role."] * any(objections)
+    if any(objections):
+        notes.append(f"{learner.name} is not simulated, since it cannot take every role.")
     # An agent that was prepared for a known game has seen it all, and its notes say so.
     knows_range = data.knew_payoff_range or bool(stand_ins) or all(seat.feedback == "full" for seat in data.all_seats())
     hides_range = bool(data.seats) or not knows_range
@@ -81,7 +82,7 @@ def _objections(learner: Learner, data: Dataset, treatment: str) -> list[str]:
     for role, why in found.items():
         if data.frequencies is not None or (treatment, role) in data.scored_roles():
             suits_another = len(found) < len(data.seats_of(treatment))
-            raise InputError(f"{learner.name} {why}{_ONE_ROLE * suits_another}")
+            raise InputError(f"{learner.name} {why}{_ONE_ROLE if suits_another else ''}")
     return list(found.values())
 
 

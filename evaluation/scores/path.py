@@ -101,7 +101,7 @@ class PathMSD(Score):
     ) -> list[Counts]:
         """For each target, (candidate, *shape). Treatments with one design share a simulation if they can."""
         found, differ = {}, isinstance(learners[0], Varying)
-        keys = [(target.design, target.treatment * differ) for target in self.targets]
+        keys = [(target.design, target.treatment if differ else "") for target in self.targets]
         for key, target in dict(zip(keys, self.targets, strict=True)).items():
             design = target.design
             if all(learner.hints.blind for learner in learners):

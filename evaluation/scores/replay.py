@@ -37,7 +37,8 @@ def replay(
     current = tuple(lane_array((*each.shape[1:-1], lanes), each.dtype) for each in recorded)
     feedback, complete = Feedback(*current[:-1]), np.logical_or(batch.seen.all(axis=1), started.hints.blind)
     losses, running = np.zeros(lanes), lane_array(lanes, np.float64, logarithmic)
-    curvature = lane_array((curved * copies * (copies - 1) // 2, len(histories)))
+    pairs = copies * (copies - 1) // 2 if curved else 0
+    curvature = lane_array((pairs, len(histories)))
     step = np.zeros(1, np.int64)
 
     def score() -> None:
@@ -48,7 +49,9 @@ def replay(
         started.update(feedback)
 
     # Python steps in at the last decision, at each with a gap, and when products must become logarithms.
-    stops = {steps - 1, *np.flatnonzero(~complete).tolist(), *range(_FACTORS - 1, steps * logarithmic, _FACTORS)}
+    stops = {steps - 1, *np.flatnonzero(~complete).tolist()}
+    if logarithmic:
+        stops.update(range(_FACTORS - 1, steps, _FACTORS))
     loop = Loop(score_and_learn, started.hints.in_kernels)
     for stop in sorted(stops):
         loop.run(stop - step.item())

@@ -54,7 +54,8 @@ class StepScore(Score):
     def measure(
         self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
     ) -> Measured:
-        losses, later = np.zeros((candidates, len(parts))), (candidates - 1) * curved
+        losses = np.zeros((candidates, len(parts)))
+        later = candidates - 1 if curved else 0
         pairs = np.zeros((later * (later + 1) // 2, len(parts)))
         for (owners, batch), weights in zip(self.parted_batches, self._history_weights, strict=True):
             first = np.searchsorted(owners, parts)

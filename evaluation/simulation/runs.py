@@ -107,7 +107,7 @@ def simulate(
     if keep_state and protocol.rounds > _TRIAL_ROUNDS:  # A state that cannot be kept is refused before a long run.
         trial = replace(rules, design=design.with_protocol(rounds=max(design.pace) + 2), told=design)
         Plan(trial, learners, runs, 1).piece(range(1))
-    return carried_out(Plan(rules, learners, runs, chunk), workers, "Simulating" * progress)
+    return carried_out(Plan(rules, learners, runs, chunk), workers, "Simulating" if progress else "")
 
 
 def _checked_window(window: object, design: Design) -> Window | None:

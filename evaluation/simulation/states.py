@@ -51,7 +51,8 @@ class Keeper:
                         f"the state of {learner.name} cannot be kept, because {path.partition('.')[2]} is not an "
                         "array of a fixed shape with the lane last"
                     )
-                changed += [path] * (path not in changed)
+                if path not in changed:
+                    changed.append(path)
             if by_lane and (path in changed or _is_public(path)):
                 own = np.tile(lanes, width // len(lanes))
                 arrays.setdefault(path, np.array(fresh))[..., own] = value[..., own]

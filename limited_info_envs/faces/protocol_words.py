@@ -21,7 +21,7 @@ def protocol_sentences(protocol: Protocol, seat: Seat, is_alone: bool) -> Iterat
     if protocol.matches > 1:
         yield f"There are {protocol.matches:,} matches."
     if (length := known_length(protocol)) is not None:
-        yield f"{whole.capitalize()} lasts {length:,} round{'s' * (length > 1)}."
+        yield f"{whole.capitalize()} lasts {length:,} round{'s' if length > 1 else ''}."
     else:
         yield (
             f"After each round, {whole} goes on with a chance of {_percent(protocol.continuation or 0)}, except that "

@@ -104,7 +104,7 @@ class Wording:
             rows = {"": grid.columns, **grid.rows}
             return ["\n".join([grid.caption, *(" | ".join([label, *cells]) for label, cells in rows.items())])]
         choose = "play" if self._slips else "choose"
-        lines = [f"Your points in one round{self._before_noise}:"] * bool(self._before_noise or self.seat.pace > 1)
+        lines = [f"Your points in one round{self._before_noise}:"] if self._before_noise or self.seat.pace > 1 else []
         for label, cells in grid.rows.items():
             cases = (f"{cell} if the other {choose}s {other}" for cell, other in zip(cells, grid.columns, strict=True))
             lines.append(f"If you {choose} {label}, you earn {', '.join(cases)}.")
@@ -127,12 +127,15 @@ class Wording:
             cases = (f"{self.labels[each]} {points(paid[each])}" for each in self._listed)
             line += f" The options would have earned: {', '.join(cases)}."
         if chosen := [own[each] for own, each in zip(self.others, others, strict=False)]:
-            line += f" The other{'s' * (len(chosen) > 1)} {self._chose} {', '.join(chosen)}."
+            line += f" The other{'s' if len(chosen) > 1 else ''} {self._chose} {', '.join(chosen)}."
         return line
 
     def prompt(self, opening: Sequence[str], lines: Iterable[str], closing: str) -> str:
         history = "\n".join(filter(None, lines))
-        return "\n\n".join([*self.rules(), *opening, *[f"Your latest decisions:\n{history}"] * bool(history), closing])
+        paragraphs = [*self.rules(), *opening]
+        if history:
+            paragraphs.append(f"Your latest decisions:\n{history}")
+        return "\n\n".join([*paragraphs, closing])
 
     def question(self, moment: tuple[int, int]) -> str:
         offer = f"{self._moment(*moment)}. The options are {', '.join(self.labels[each] for each in self._listed)}."

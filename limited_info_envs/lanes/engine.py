@@ -93,7 +93,8 @@ class Engine:
 
     def feedback(self, seat: int, columns: slice = slice(None)) -> Feedback:
         """One seat's record, as views that follow play. It is news only where ``due[seat]`` holds."""
-        forgone = self.forgone[seat, : self._game.actions[seat] * (self._protocol.feedback != "own")]
+        shown = 0 if self._protocol.feedback == "own" else self._game.actions[seat]
+        forgone = self.forgone[seat, :shown]
         record: tuple[Any, ...] = self.actions[seat], self.payoffs[seat], self.match_over, forgone, self.others[seat]
         return Feedback(*(each[..., columns] for each in record))
 

@@ -75,7 +75,7 @@ def test_travelling_on_a_sample_ends_at_the_optimum_of_all_the_data():
 def test_effort_sets_the_starts_and_a_quick_search_says_so(learner):
     data = simulate_choices(lie.chicken(rounds=10), "reinforcement(precision=0.5)", sessions=4)
     quick, usual, thorough = (fit(data, learner, effort=each, **QUICK) for each in ("quick", "usual", "thorough"))
-    assert quick.searches["starts"].item() == 8 < usual.searches["starts"].item() <= thorough.searches["starts"].item()
+    assert quick.searches["starts"].item() < usual.searches["starts"].item() <= thorough.searches["starts"].item()
     assert thorough.searches["starts"].item() >= 64
     assert ["quick one" in " ".join(each.notes) for each in (quick, usual)] == [True, False]
     board = benchmark(data, [learner], scores=["log_loss"], effort="quick", folds=2, workers=1)

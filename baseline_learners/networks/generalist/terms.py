@@ -66,7 +66,7 @@ def _cue_count(actions: int) -> int:
 
 def _context_count(actions: int) -> int:
     """The first is that of the first decision."""
-    return 1 + actions * MOST_LEVELS * (actions <= _MOST_ACTIONS_IN_TABLE)
+    return 1 + (actions * MOST_LEVELS if actions <= _MOST_ACTIONS_IN_TABLE else 0)
 
 
 @kernel

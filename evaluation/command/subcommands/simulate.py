@@ -66,7 +66,9 @@ def simulate(
             print(f"In rounds {window[0]:,} to {window[1]:,}:")
         for name, values in measures.items():
             listed = ", ".join(f"{each:.4g}" for each in np.ravel(values)[:_AGENTS_SHOWN])
-            print(f"{name.replace('_', ' ').capitalize()}: {listed}{', ...' * (np.size(values) > _AGENTS_SHOWN)}")
+            print(
+                f"{name.replace('_', ' ').capitalize()}: {listed}{', ...' if np.size(values) > _AGENTS_SHOWN else ''}"
+            )
     if out is not None:
         rows = (
             f"{round_ * period + 1},{role},{action},{share}\n"

@@ -112,7 +112,9 @@ def power(
     if not all(reasons):
         pilot_size = max(round(_PILOT_DECISIONS / decisions), 2 * arms)
         starts = list(
-            run_jobs([partial(each, pilot_size, first_seed) for each in pilots], workers, "Piloting" * progress)
+            run_jobs(
+                [partial(each, pilot_size, first_seed) for each in pilots], workers, "Piloting" if progress else ""
+            )
         )
         for batch, size, most, own, reason in zip(batches, sizes, block, seeds, reasons, strict=True):
             counts = [] if reason else [len(each) for each in np.array_split(range(repeats), -(-repeats // most))]
@@ -120,7 +122,7 @@ def power(
                 partial(study.wins, size, count, starts, each)
                 for count, each in zip(counts, seeds_of(own, repeats), strict=False)
             ]
-    found = run_batches(batches, workers, "Simulating experiments" * progress)
+    found = run_batches(batches, workers, "Simulating experiments" if progress else "")
     wins = np.array([np.vstack(each) if each else np.zeros((repeats, len(names)), np.bool_) for each in found])
     overall = (wins.all(axis=2) if vary is None else wins.any(axis=2)).sum(axis=1)
     people = len(design.agents) * np.array(sizes)
@@ -215,12 +217,12 @@ def _analysed(truth: Learner, model: LearnerLike | None, design: Design) -> Lear
 
 def _too_few(sessions: int, units_each: int, unit: str, arms: int) -> str:
     units, fewest = sessions * units_each, sessions // arms * units_each
-    opening = f"With {sessions} session{'s' * (sessions > 1)} no test is possible:"
+    opening = f"With {sessions} session{'s' if sessions > 1 else ''} no test is possible:"
     if units < FEWEST_TESTED:
         return (
             f"{opening} it needs {FEWEST_TESTED} independent {unit}s, and there {'are' if units > 1 else 'is'} {units}."
         )
-    return f"{opening} it needs two independent {unit}s in each of the {arms} treatments." * (fewest < 2)
+    return f"{opening} it needs two independent {unit}s in each of the {arms} treatments." if fewest < 2 else ""
 
 
 def _with_shares(table: pd.DataFrame, hits: Any, repeats: int, untested: Any) -> pd.DataFrame:

@@ -31,7 +31,7 @@ def refuse(column: Column, wrong: Any, rule: str, advice: str = "") -> None:
 def places(index: "pd.Index[Any]", chosen: Any) -> str:
     """Such as "line 5 (and 2 more)"."""
     first, *others = np.flatnonzero(chosen)
-    return place(index, int(first)) + f" (and {len(others):,} more)" * bool(others)
+    return place(index, int(first)) + (f" (and {len(others):,} more)" if others else "")
 
 
 def place(index: "pd.Index[Any]", position: int) -> str:

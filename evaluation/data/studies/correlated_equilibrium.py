@@ -61,5 +61,5 @@ def _load(name: str, make: Callable[..., LimitedInfoEnv], versions: Mapping[str,
         unit="session",
         choices=in_standard_form(choices),
         citation="Friedman, Rabanal, Rud and Zhao (2022), On the Empirical Relevance of Correlated Equilibrium",
-        notes=(_FIRST_ACTION, *repeats * (len(played) > len(pairs))),
+        notes=(_FIRST_ACTION, *(repeats if len(played) > len(pairs) else ())),
     )

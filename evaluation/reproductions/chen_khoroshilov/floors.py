@@ -29,7 +29,7 @@ def play_all(settings: Settings) -> Play:
     cases = [case for treatment in settings.treatments for case in treatment.cases()]
     wanted = [(reading, case) for reading in READINGS for case in cases if reading.applies(case)]
     jobs = [partial(play, reading, case, settings.groups, settings.seed) for reading, case in wanted]
-    shares = run_jobs(jobs, settings.workers, "Simulating" * settings.progress, "threads")
+    shares = run_jobs(jobs, settings.workers, "Simulating" if settings.progress else "", "threads")
     return dict(zip(wanted, shares, strict=True))
 
 

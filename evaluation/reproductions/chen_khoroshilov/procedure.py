@@ -26,7 +26,7 @@ class Estimates(NamedTuple):
 def calibrate(case: Case, score: Score, settings: Settings) -> dict[str, float]:
     """The point of the paper's grid with the least mean MSD, by symbol."""
     learner, axes = case.on_grid()
-    objective, title = Objective.of(score, learner, settings.seed), f"{case!s:<32}" * settings.progress
+    objective, title = Objective.of(score, learner, settings.seed), f"{case!s:<32}" if settings.progress else ""
     (best,) = search_grid(objective, axes, False, 0, settings.seed, settings.workers, title)[1]
     return {symbol: best["values"][0, name] for symbol, name in case.names.items()}
 

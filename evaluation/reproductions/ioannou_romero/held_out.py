@@ -90,7 +90,7 @@ def held_out_distances(
     cases = list(product(models, VERSIONS))
     settings = [(*case, *setting) for case in cases for setting in _grid(*case)]
     jobs = [partial(_simulate, design, *setting, pairs, seed) for setting in settings]
-    simulated = list(run_jobs(jobs, workers, data.name * progress))
+    simulated = list(run_jobs(jobs, workers, data.name if progress else ""))
 
     units = range(len(data.units))
     samples = [*simulated, *(people.payoffs[:, people.unit == unit] for unit in units)]
@@ -98,7 +98,7 @@ def held_out_distances(
     shares = pd.concat([payoff_shares(each, step, symmetric) for each in samples], axis=1).fillna(0).to_numpy().T
     counts = shares[len(jobs) :] * np.bincount(people.unit)[:, None]
     resampled = np.random.default_rng(seed).multinomial(len(units), [1 / len(units)] * len(units), _RESAMPLES)
-    weights = np.vstack([np.ones(len(units)), resampled[: _RESAMPLES * (len(units) >= ENOUGH_UNITS)]])
+    weights = np.vstack([np.ones(len(units)), resampled[: (_RESAMPLES if len(units) >= ENOUGH_UNITS else 0)]])
 
     rows = []
     for model in models:

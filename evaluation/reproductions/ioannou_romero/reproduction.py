@@ -140,7 +140,7 @@ def reproduce(
     for check, (models, _) in CHECKS.items() if checks else ():
         cases += [Case(check, game, model, "strategy") for game, model in product(GAMES, models)]
     jobs = [partial(_simulate, case, pairs if case.check == MAIN else math.ceil(pairs / 2), seed) for case in cases]
-    simulated = run_jobs(jobs, workers, "Simulating" * progress)
+    simulated = run_jobs(jobs, workers, "Simulating" if progress else "")
     results = {
         case: _Result(payoffs, pd.DataFrame(rules), settled)
         for case, (payoffs, rules, settled) in zip(cases, simulated, strict=True)

@@ -26,4 +26,4 @@ def read_text(path: Path, given: str | None = None) -> tuple[str, tuple[str, ...
         raise InputError(f"encoding must be a name such as 'cp1251' or 'shift_jis'; got {encoding!r}") from None
     text = text.replace("\N{BYTE ORDER MARK}", "").replace("\r\n", "\n").replace("\r", "\n")
     check_shape(text.count("\n") - 1)
-    return text, (_ASSUMED,) * (not given and encoding.endswith("1252") and not text.isascii())
+    return text, (_ASSUMED,) if not given and encoding.endswith("1252") and not text.isascii() else ()

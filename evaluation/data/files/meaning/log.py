@@ -27,7 +27,7 @@ class Log:
         return table[~rows] if count else table
 
     def notes(self) -> tuple[str, ...]:
-        counts = [f"Rows dropped: {self._counts()}."] * (self._always_counts or any(self._dropped.values()))
+        counts = [f"Rows dropped: {self._counts()}."] if self._always_counts or any(self._dropped.values()) else []
         return tuple(note for note in dict.fromkeys([*counts, *self._notes]) if note)
 
     def _counts(self) -> str:

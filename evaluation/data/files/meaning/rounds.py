@@ -14,7 +14,7 @@ def counted(written: Column, most: int = MAX_ROUNDS, from_below_zero: bool = Fal
     values = numbers(written)
     lowest = -MAX_ROUNDS if from_below_zero else 0
     first = int(values[(values >= lowest) & (values <= 1)].min(initial=1))
-    advice = f", as the game has rounds={most}" * (most < MAX_ROUNDS)
+    advice = f", as the game has rounds={most}" if most < MAX_ROUNDS else ""
     return whole_numbers(written, first, first + most - 1, advice) + (1 - first)
 
 

@@ -62,7 +62,11 @@ def check_columns(table: pd.DataFrame, found: list[str], designs: Mapping[str, D
             f"no column named {listed(missing)}; found were {listed(found, 60)}. Give your own names with "
             f"--columns {','.join(guesses)} or columns={{...}}"
             + "".join(f". Say --columns {other}" for name, other in _OTHERWISE.items() if name in missing)
-            + ". Or give the game with --game or game=, and the payoffs are worked out from the choices" * can_compute
+            + (
+                ". Or give the game with --game or game=, and the payoffs are worked out from the choices"
+                if can_compute
+                else ""
+            )
         )
 
 

@@ -74,7 +74,8 @@ def without_game(data: Dataset, table: pd.DataFrame, reading: Reading, log: Log)
         actions[rows] = named_positions(table["action"].iloc[rows], sets[place], MISSED_ADVICE)
     for labels in dict.fromkeys(map(tuple, sets.values())):
         log.note(
-            f"The {len(labels)} {'ordered ' * reading.ordered}actions {listed(labels, 6)} were taken to be on offer."
+            f"The {len(labels)} {'ordered ' if reading.ordered else ''}actions {listed(labels, 6)} were taken to be on "
+            "offer."
         )
         if not reading.ordered and len(labels) > 2 and not any(isinstance(label, str) for label in labels):
             log.note(

@@ -34,7 +34,7 @@ def shown_to(player: Player) -> dict[str, Any]:
         "sees_others": FEEDBACK == "full" and len(OPTIONS) > 1,
         "table": tables[seat_of(player) % len(tables)],
         "seconds": config["timeout_seconds"],
-        "reading_seconds": config["reading_seconds"] * (AGENTS > 1),
+        "reading_seconds": config["reading_seconds"] if AGENTS > 1 else 0,
         "absent_after": ABSENT_AFTER,
         "absent_seconds": min(ABSENT_SECONDS, config["timeout_seconds"]),
         "rate": f"{config['real_world_currency_per_point']:.12f}".rstrip("0").rstrip("."),
