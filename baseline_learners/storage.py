@@ -38,7 +38,9 @@ def as_stored(learner: Learner) -> Stored:
             return stored
     except (TypeError, ValueError):  # Its constructor takes more than its parameters, or a value is no plain data.
         pass
-    return {"lost": f"{learner.name} holds more than its declared parameters, so only its estimates were saved"}
+    return {
+        "lost": f"{learner.name} cannot be made again from its class and parameters, so only its estimates were saved"
+    }
 
 
 def from_stored(stored: Stored) -> Learner:

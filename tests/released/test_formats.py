@@ -95,3 +95,14 @@ def test_a_fit_without_learners_opens_with_all_its_tables(tmp_path):
         assert each.parameters["inertia.stay"] == pytest.approx(0.9, abs=0.05)
         with pytest.raises(lie.InputError, match="not its learners"):
             each.learner.start(lie.chicken().design.seat(0), None)
+
+
+@pytest.mark.parametrize(
+    ("name", "log_loss"), [("mixture", 1.24736), ("effects", 1.08418), ("hierarchy", 1.14728), ("generalist", 1.72944)]
+)
+def test_a_stored_learner_forecasts_as_it_did_when_it_was_fitted(name, log_loss):
+    who = {"subject": [1, 2] * 3, "role": [0, 1] * 3, "group": 1}
+    rows = pd.DataFrame({**who, "round": [1, 1, 2, 2, 3, 3], "action": [0, 1, 1, 1, 0, 0]})
+    data = evaluation.read_choices(rows, lie.prisoners_dilemma(rounds=3, feedback="full"), actions="positions")
+    learner = evaluation.load_result(FIRST.with_name("format-4-fits") / f"simulated-{name}.json").learner
+    assert evaluation.score(data, learner)["log_loss"].item() == pytest.approx(log_loss, abs=1e-4)
