@@ -1,9 +1,14 @@
-"""The scripts behind the manual's figures, and the benchmarks, take too long to run here. Their imports must hold."""
+"""The scripts behind the manual's figures run here at a tiny size. Of the benchmarks, only the imports are checked."""
 
 import ast
+import importlib
+import re
 from pathlib import Path
 
+import numpy as np
 import pytest
+
+import limited_info_envs as lie
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = sorted([*(ROOT / "docs/scripts").glob("*.py"), *(ROOT / "benchmarks").glob("*.py")])
@@ -17,3 +22,68 @@ def test_what_a_script_takes_from_the_library_exists(script):
             names = [each.name for each in node.names]
             module = __import__(node.module, fromlist=names)
             assert [name for name in names if not hasattr(module, name)] == []
+
+
+@pytest.fixture
+def script(monkeypatch, tmp_path):
+    monkeypatch.syspath_prepend(ROOT / "docs/scripts")
+    monkeypatch.setattr(importlib.import_module("leaderboard_cells"), "CELLS", tmp_path)
+    return importlib.import_module
+
+
+@pytest.mark.release
+class TestAtATinySize:
+    def test_false_alarms(self, script):
+        module = script("false_alarms")
+        assert sum(module.false_alarm(case, 3, 0) for case in module.CASES) <= 1
+
+    def test_intervals(self, script):
+        module = script("intervals")
+        assert re.fullmatch(
+            r"[\d.]+%, [\d.]+, 0%", module.cell("reinforcement", module.truth("reinforcement"), 3, 4, 1)
+        )
+
+    @pytest.mark.parametrize("part", ["mixtures", "hierarchies", "effects"])
+    def test_people_intervals(self, script, part):
+        assert 1.0 in getattr(script("people_intervals"), part)(4, True, 20).values()
+
+    def test_power(self, script):
+        assert script("power").beats_every_rival(0)
+
+    def test_search_stages(self, script):
+        losses, _ = script("search_stages").losses_and_seconds(0).T
+        assert losses[0] == pytest.approx(losses.min(), abs=0.1)
+
+    def test_optimum(self, script, study):
+        study("el_farol")
+        assert script("optimum").gaps("el_farol", "reinforcement", True, 2).max() < 0.5
+
+    def test_ioannou_romero_readings(self, script):
+        module = script("ioannou_romero_readings")
+        assert 0 <= float(module.cell("one-change", {"matches": 0}, next(iter(module.GAMES)), 10).strip("*")) <= 1
+
+    def test_environment_pictures(self, script):
+        assert len(script("environment_pictures").draw(lie.chicken(rounds=5)).axes) >= 2
+
+    def test_train_generalist(self, script):
+        module, random = script("train_generalist"), np.random.default_rng(0)
+        examples = module.examples_of(module.simulated_subjects(random), random)
+        assert sum(weight for _, weight in examples) == pytest.approx(1)
+
+    def test_study_marks(self, script, study):
+        assert len(script("study_marks").marks_of(study("el_farol").choices)) > 46
+
+    def test_self_play(self, script, study):
+        played = script("self_play").simulated(study("el_farol", "only score"), "reinforcement")
+        assert {*played["action"]} == {0, 1}
+
+    @pytest.mark.parametrize("row", ["generalist", "inertia", "hill-climbing", "individual-reinforcement"])
+    def test_a_cell_of_the_leaderboard_is_as_the_page_shows_it(self, script, study, row):
+        study("el_farol")
+        found = np.mean(script("leaderboard_cells").cell("el_farol", row, 1)["units"]["value"])
+        tables = (ROOT / "docs/leaderboard.md").read_text().split("\n\n")
+        (table,) = [each for each in tables if re.match(r"\| learner .*el.farol", each)][:1]
+        head, *lines = (line.split(" | ") for line in table.splitlines())
+        (column,) = [place for place, name in enumerate(head) if "farol" in name]
+        (cells,) = [each for each in lines if each[0] == f"| {script('leaderboard').label(row)}"]
+        assert float(re.search(r"\d?\.\d+", cells[column])[0]) == pytest.approx(found, abs=0.0006)
