@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.names import LEARNERS
+from baseline_learners.core.names import COMBINATIONS, LEARNERS, PREFIXES
 from baseline_learners.populations.by_role import ByRole
 from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
@@ -20,14 +20,6 @@ from baseline_learners.strategies.types import MACHINE_TYPES
 from limited_info_envs import InputError
 
 Stored = dict[str, Any]
-
-_AROUND_OTHERS: dict[str, type[Learner]] = {
-    "mixture": Mixture,
-    "by-role": ByRole,
-    "hierarchical": Hierarchy,
-    "individual": IndividualDifferences,
-    "varying": Varying,
-}
 
 
 def as_stored(learner: Learner) -> Stored:
@@ -105,7 +97,8 @@ def _constructed(kind: type[Learner], stored: Stored, parameters: Mapping[str, A
 
 
 def _library_classes() -> dict[str, type[Learner]]:
-    return {name: each for name, each in LEARNERS.items() if isinstance(each, type)} | _AROUND_OTHERS | MACHINE_TYPES
+    named = LEARNERS | COMBINATIONS | PREFIXES | MACHINE_TYPES
+    return {name: each for name, each in named.items() if isinstance(each, type)}
 
 
 def _name_of_class(kind: type) -> str:

@@ -60,6 +60,11 @@ def make_learner(learner: LearnerLike, **parameters: Any) -> Learner:
     raise InputError(f"expected a learner, such as Reinforcement() or 'reinforcement'; got {learner!r}")
 
 
+def name_as_given(given: object, learner: Learner) -> str:
+    """What the user typed for this learner, or else its own name."""
+    return given.strip() if isinstance(given, str) else learner.name
+
+
 def as_list(learners: LearnerLike | Sequence[Entry]) -> Sequence[LearnerLike | Entry]:
     return [learners] if isinstance(learners, str) or not isinstance(learners, Sequence) else learners
 

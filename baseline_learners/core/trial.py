@@ -12,7 +12,7 @@ import numpy as np
 from baseline_learners.core.state import state_of
 from limited_info_envs.core.checks import ConformanceError, InputError, listed, require
 from limited_info_envs.core.compiled import Floats, Indices
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat, choices_made
 from limited_info_envs.core.loop import Loop
 from limited_info_envs.core.streams import Streams
 
@@ -31,8 +31,7 @@ class Played(NamedTuple):
 
 def rounds_for(seat: Seat) -> int:
     """As many decisions as the seat will make, within limits."""
-    decisions = -(-max(seat.decisions, seat.rounds) // seat.pace)
-    return max(min(decisions, _MOST_ROUNDS, _MOST_CELLS // seat.actions), FIRST_ROUNDS)
+    return max(min(choices_made(seat), _MOST_ROUNDS, _MOST_CELLS // seat.actions), FIRST_ROUNDS)
 
 
 def history(seat: Seat, count: int) -> Iterator[tuple[Any, ...]]:

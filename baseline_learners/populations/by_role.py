@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.names import LearnerLike, make_learner, name_as_given
 from baseline_learners.populations.composite import Composite
 from baseline_learners.populations.posterior import map_arrays
 from baseline_learners.populations.wrapper import require_fitted
@@ -52,11 +52,7 @@ class ByRole(Composite):
             require_fitted(member, f"{member.name}, in {label},")
         self.compose(members, {})
         self._set(given)
-        names = [
-            each.strip() if isinstance(each, str) else member.name
-            for each, member in zip(learners, members.values(), strict=True)
-        ]
-        vars(self)["name"] = " & ".join(names)
+        vars(self)["name"] = " & ".join(map(name_as_given, learners, members.values()))
 
     def __repr__(self) -> str:
         return f"ByRole({list(self.members.values())})"

@@ -8,7 +8,7 @@ import numpy as np
 
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.names import LearnerLike, make_learner, name_as_given
 from baseline_learners.core.parameters import Parameter, error_parameter
 from baseline_learners.populations.composite import Composite
 from baseline_learners.populations.posterior import Posterior
@@ -138,4 +138,4 @@ def _labelled(types: Types) -> dict[str, Learner]:
 
 
 def _name(given: TypeLike, member: Learner) -> str:
-    return given.strip() if isinstance(given, str) else name_of(given) if isinstance(given, Machine) else member.name
+    return name_of(given) if isinstance(given, Machine) else name_as_given(given, member)

@@ -15,6 +15,7 @@ from baseline_learners.rl.outside import checked_rows
 from limited_info_envs import InputError, Seat
 from limited_info_envs.core.checks import require
 from limited_info_envs.core.compiled import Doubles, Floats, Indices
+from limited_info_envs.core.feedback import choices_made
 
 _COPIES, _PROBED_LANES, _FIRST_PROBES = 12, 4, 16
 _TOLERANCE, _COSTLY_TOLERANCE = 1e-3, 0.02
@@ -95,7 +96,7 @@ class Guard:
 
     def __init__(self, model: Model, seat: Seat, is_costly: bool) -> None:
         self._model, self._is_costly, self._count = model, is_costly, 0
-        self._last = -(-max(seat.decisions, seat.rounds) // seat.pace)
+        self._last = choices_made(seat)
 
     def __call__(self, answer: Answer) -> None:
         self._count += 1

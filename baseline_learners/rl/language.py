@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -155,7 +156,13 @@ class LanguageLearner(Learner):
 
     def _prompt(self, lane: int) -> str:
         wording = self._wording_of(lane)
-        return wording.prompt(wording.table(), self._lines[:, lane], wording.question(self._moment(lane)))
+        return wording.prompt(_table_of(wording), self._lines[:, lane], wording.question(self._moment(lane)))
+
+
+@lru_cache(64)
+def _table_of(wording: Wording) -> tuple[str, ...]:
+    """Every prompt repeats it, and a large group's has thousands of cells."""
+    return tuple(wording.table())
 
 
 class _Answers:

@@ -67,7 +67,7 @@ class Agenda:
         is_reported = fold is self.plan.folds[0] and score == self.scores[-1]
         calibration = self._part(score, fitted, fold.calibration)
         validation = self._part(score, scored, fold.validation) if fold.validation else None
-        conversions = self._conversions(fitted.learner)
+        conversions = self._conversions.get(name)
         return Task(
             name,
             fitted.learner,
@@ -89,11 +89,14 @@ class Agenda:
     def _part(self, score: str, entrant: Entrant, side: Side) -> tuple[Score, Indices]:
         return entrant.seated(self.whole(score, side.data, entrant.learner.needs, entrant.learner.reads)), side.units
 
-    def _conversions(self, learner: Learner) -> Conversions | None:
+    @cached_property
+    def _conversions(self) -> dict[str, Conversions]:
+        """By learner, if they move to another study's known game."""
         # The scale of an unknown game could come only from the rows that are held out.
         if self.calibration is None or self.data.seats:
-            return None
-        return conversions_of(learner, Scale.of(self.calibration.all_seats()), Scale.of(self.data.all_seats()))
+            return {}
+        scales = Scale.of(self.calibration.all_seats()), Scale.of(self.data.all_seats())
+        return {name: conversions_of(fitted.learner, *scales) for name, (fitted, _) in self.entrants.items()}
 
 
 def chosen_scores(asked: Sequence[str] | None, source: Dataset, data: Dataset) -> list[str]:

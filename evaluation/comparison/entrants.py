@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from baseline_learners import ByRole, Learner
-from baseline_learners.core.names import LearnerLike, as_list, make_learner
+from baseline_learners.core.names import LearnerLike, as_list, make_learner, name_as_given
 from evaluation.comparison.splits import Plan
 from evaluation.data.dataset import Dataset
 from evaluation.scores.admission import Entrant, admit
@@ -34,9 +34,7 @@ def named_learners(learners: Learners) -> dict[str, Learner]:
     else:
         listed = as_list(learners)
         models = [_entered(learner) for learner in listed]
-        names = [
-            given.strip() if isinstance(given, str) else model.name for given, model in zip(listed, models, strict=True)
-        ]
+        names = list(map(name_as_given, listed, models))
         names = [name if names.count(name) == 1 else model.label for name, model in zip(names, models, strict=True)]
         if repeated := [name for name in names if names.count(name) > 1]:
             raise InputError(f"the learner {repeated[0]} is listed twice")

@@ -1,4 +1,4 @@
-"""Which estimator serves which model. Nothing else in fitting or comparison asks for a model's type."""
+"""Which estimator serves which model."""
 
 from functools import singledispatch
 

@@ -151,9 +151,10 @@ def fit(
     entrant = admit(model, data, more_feedback, progress)
     whole = entrant.seated(SCORES[name].of(data, model.needs, model.reads))
     scores = [whole] if split == "pooled" else whole.split(split)
-    objectives = [Objective.of(each, whole.informed(entrant.learner), seed, whole.scale, run.effort) for each in scores]
+    model, scale = whole.informed(entrant.learner), whole.scale
+    objectives = [Objective.of(each, model, seed, scale, run.effort) for each in scores]
 
-    fits = run.estimated(objectives, whole.scale) if axes is None else run.on_grid(objectives, axes)
+    fits = run.estimated(objectives, scale) if axes is None else run.on_grid(objectives, axes)
 
     return _report(data, entrant, name, fits, run, by_person=by == "person")
 

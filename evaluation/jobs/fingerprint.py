@@ -48,7 +48,7 @@ def fingerprints(jobs: Sequence[Callable[[], Any]]) -> Sequence[str | None]:
 
 def stamps(files: Iterable[str]) -> dict[str, str]:
     """A digest of each file. One that was edited while this process ran gets a digest that no other process finds."""
-    return {file: _file_digest(file) + _THIS_PROCESS * (edited_at(file) > IMPORTED_AT) for file in files}
+    return {file: _file_digest(file) + (_THIS_PROCESS if edited_at(file) > IMPORTED_AT else "") for file in files}
 
 
 def unchanged(files: Mapping[str, str]) -> bool:

@@ -1,5 +1,6 @@
 """All that a player is ever told: its seat before play, and a feedback record after each decision."""
 
+import math
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, get_args
@@ -121,3 +122,8 @@ class Feedback:
     match_over: Mask
     forgone: Floats = field(default_factory=lambda: np.empty((0, 0), np.float32))
     others: Ints = field(default_factory=lambda: np.empty((0, 0), np.int32))
+
+
+def choices_made(seat: Seat) -> int:
+    """How often the seat is asked to choose in an episode, or in its longest match if that is more."""
+    return math.ceil(max(seat.decisions, seat.rounds) / seat.pace)

@@ -19,7 +19,7 @@ def shown_to(player: Player) -> dict[str, Any]:
     length = f" of {DESIGN['known_length']}" if DESIGN["known_length"] else ""
     return {
         "when": _when(moment["match"], f"{moment['round']}{length}"),
-        "new_match": moment["match"] if moment["match"] > 1 == moment["round"] else 0,
+        "new_match": moment["match"] if moment["match"] > 1 and moment["round"] == 1 else 0,
         "new_group": DESIGN["protocol"]["groups"] > 1 and len(OPTIONS) > 1,
         "role": role_of(player),
         "type": own["type"] + 1 if len(DESIGN["payoffs"]) > 1 else 0,
