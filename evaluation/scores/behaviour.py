@@ -99,8 +99,9 @@ def calibration(score: Score, learner: Learner, seed: int) -> dict[str, list[Poi
             forecast, some = checked_forecast(started)[:, batch.scored[step]], batch.scored[step]
             cells = (np.minimum(forecast * _BINS, _BINS - 1).astype(int) * len(score.units) + unit[some]).ravel()
             chosen = np.arange(len(forecast))[:, None] == batch.action[step, some]
-            for row, values in zip(total, (1.0, chosen.ravel() * 1.0, forecast.ravel().astype(float)), strict=True):
-                np.add.at(row, cells, values)
+            total[0] += np.bincount(cells, minlength=total.shape[1])
+            total[1] += np.bincount(cells, chosen.ravel(), minlength=total.shape[1])
+            total[2] += np.bincount(cells, forecast.ravel(), minlength=total.shape[1])
     return {
         treatment: [
             ("calibration", float(stated.sum() / counts.sum()), "", *_ratio(chosen, counts))
