@@ -29,7 +29,6 @@ nav:
   - Environments:
       - environments/index.md
       - environments/protocol.md
-      - environments/observations.md
       - environments/interfaces.md
       - environments/cost_sharing.md
       - environments/group_games.md
@@ -57,7 +56,6 @@ nav:
       - your-data.md
       - your-data/columns.md
       - your-data/formats.md
-      - your-data/two-readings.md
   - Analysis:
       - evaluation.md
       - reports.md

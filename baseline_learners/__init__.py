@@ -59,6 +59,7 @@ from baseline_learners.rules.propensity.cross import Cross
 from baseline_learners.rules.propensity.regret_matching import RegretMatching
 from baseline_learners.rules.propensity.responsive_automaton import ResponsiveAutomaton
 from baseline_learners.rules.propensity.roth_erev import RothErev
+from limited_info_envs.lanes.policy import Task
 
 __all__ = [
     "EWA",
@@ -102,6 +103,7 @@ __all__ = [
     "RothErev",
     "SelfTuningEWA",
     "StateQLearning",
+    "Task",
     "ThompsonSampling",
     "TrialAndError",
     "Varying",

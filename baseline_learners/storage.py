@@ -9,6 +9,7 @@ import numpy as np
 
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import COMBINATIONS, LEARNERS, PREFIXES
+from baseline_learners.core.settings import assuming
 from baseline_learners.populations.by_role import ByRole
 from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
@@ -42,7 +43,7 @@ def from_stored(stored: Stored) -> Learner:
     learner = _constructed(_class_named(stored["class"]), stored, parameters).replace(**parameters)
     learner.given = frozenset(stored["given"])
     vars(learner)["name"] = stored["name"]
-    return learner.assuming(_value(stored["assumed_range"]))
+    return assuming(learner, _value(stored["assumed_range"]))
 
 
 def _stored(learner: Learner) -> Stored:

@@ -6,12 +6,14 @@ import numpy as np
 from baseline_learners.core.conformance import check_draws, check_lanes
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
+from baseline_learners.core.state import forecast_of
 from limited_info_envs import Design, design_of, matrix_game
 from limited_info_envs.core.checks import require
 from limited_info_envs.core.compiled import Indices, Ints
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.lineup import Lineup
+from limited_info_envs.lanes.policy import Task
 from limited_info_envs.testing import global_random_state
 
 
@@ -55,7 +57,7 @@ def check_learner(learner: LearnerLike, env: object = None, rounds: int = 12) ->
     if env is None:
         env = matrix_game([[1, 5, 3], [6, 2, 4]], [[9, 7, 12], [8, 11, 10]], ordered=True, feedback=model.needs)
     design = design_of(env).with_protocol(pace=())
-    model = model.prepared_for(design)
+    model = model.bound_to(Task(design=design))
     for seat in dict.fromkeys(design.role_seats()):
         check_lanes(model, seat)
         check_draws(model, seat)
@@ -77,7 +79,7 @@ class _Table:
     def play(self, rounds: int) -> Ints:
         played = []
         for _ in range(rounds):
-            forecast = self.lineup.learners[0].forecast()
+            forecast = forecast_of(self.lineup.learners[0])
             valid = (forecast >= 0).all() and np.allclose(forecast.sum(axis=0), 1, atol=1e-3)
             require(valid, f"probabilities() is no distribution in every lane; the first is {forecast[:, 0]}")
             self.lineup.choose()

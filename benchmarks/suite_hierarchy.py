@@ -19,6 +19,7 @@ from numpyro.infer import MCMC, NUTS
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Hierarchy, Reinforcement
+from baseline_learners.core.settings import search_ranges
 from baseline_learners.populations.population import width
 from benchmarks.timing import best_seconds
 from evaluation.fitting.hierarchy.posterior import SPREAD_PRIOR
@@ -56,7 +57,7 @@ def data_sets() -> Iterator[tuple[str, evaluation.Dataset]]:
 def cells() -> Iterator[tuple[str, ...]]:
     for title, data in data_sets():
         score, ours = LogLoss.of(data), partial(evaluation.fit, data, "reinforcement", by="hierarchical", workers=1)
-        _, precision = Reinforcement().search_ranges(score.scale).values()
+        _, precision = search_ranges(Reinforcement(), score.scale).values()
         recorded = [
             np.hstack([getattr(each, name) for each in score.batches]) for name in ("action", "payoff", "scored")
         ]

@@ -10,6 +10,7 @@ import evaluation
 import limited_info_envs as lie
 from baseline_learners import LEARNERS, Learner, make_learner
 from benchmarks.timing import Row, best_seconds
+from limited_info_envs.lanes.policy import Task
 
 # Runs fall with the number of actions, so that each case takes about as long.
 GAMES = {2: (lie.chicken, 10_000), 12: (lie.serial_cost, 3_000), 101: (lie.median_game, 500)}
@@ -38,5 +39,5 @@ def rows() -> Iterator[Row]:
         for actions, (make, runs) in GAMES.items():
             env = make(feedback=learner.needs)
             if learner.objection(env.design.seat(0)) is None:
-                ready = learner.prepared_for(env.design)
+                ready = learner.bound_to(Task(design=env.design))
                 yield Row(f"{name}, {actions} actions", speed(env, ready, runs))

@@ -18,8 +18,8 @@ from .fitting.types import fit_mixture as fit_mixture
 from .jobs.checkpoints import resumable as resumable
 from .jobs.cluster import on_cluster as on_cluster
 from .lab.otree import write_otree as write_otree
+from .loading import load_result as load_result
 from .results.cross_play import Tournament as Tournament
-from .results.loading import load_result as load_result
 from .results.plot import plot_check as plot_check
 from .results.plot import plot_differences as plot_differences
 from .results.plot import plot_paths as plot_paths
@@ -37,4 +37,5 @@ from .scores.playback import Forecasts as Forecasts
 from .simulation.recorded import recorded_people as recorded_people
 from .simulation.result import Simulation as Simulation
 from .simulation.runs import simulate as simulate
+from .simulation.saved import SavedSimulation as SavedSimulation
 from .simulation.subjects import simulate_choices as simulate_choices

@@ -11,10 +11,12 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from baseline_learners.core.parameters import Scale
+from baseline_learners.core.state import forecast_of
 from baseline_learners.core.trial import IN_ARRAYS, Played, begin, explaining, history, play, play_looped
 from limited_info_envs.core.checks import is_ours, listed, require
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.some_lanes import in_lanes
 
 TOLERANCE = 1e-4
 """By how much, absolutely and relatively, a lane's numbers alone may differ from those among other lanes."""
@@ -47,7 +49,7 @@ def check_lanes(learner: Any, seat: Seat) -> None:
     spans = {name: each.search_range(Scale.of([seat])) for name, each in learner.declared.items() if each.by_lane}
     values = {name: span.at(np.linspace(0.3, 0.6, len(lanes))) for name, span in spans.items() if span}
     rounds, owner = list(history(seat, len(lanes))), type(learner).__name__
-    run = partial(play, learner.take(0 * lanes).replace(**values), seat)
+    run = partial(play, in_lanes(learner, 0 * lanes).replace(**values), seat)
     first = run(rounds, lanes)
     for event, fault in _FAULTS.items():
         together = run(rounds, lanes, event) if event in ("skip", "restart") else first
@@ -63,7 +65,7 @@ def check_lanes(learner: Any, seat: Seat) -> None:
         same = _alike(first.forecasts, run(rounds, lanes, "no forgone").forecasts)
         require(same, f"{owner} claims skips_forgone, but forgone payoffs matter to it; remove that hint")
     if learner.hints.in_kernels:
-        plain, looped = (play_looped(learner.take(0 * lanes), seat, rounds, lanes, each) for each in (False, True))
+        plain, looped = (play_looped(in_lanes(learner, 0 * lanes), seat, rounds, lanes, each) for each in (False, True))
         fault = "but it does work outside kernels, which would be skipped; remove that hint"
         require(np.array_equal(plain, looped, equal_nan=True), f"{owner} claims in_kernels, {fault}")
 
@@ -71,10 +73,10 @@ def check_lanes(learner: Any, seat: Seat) -> None:
 def check_draws(learner: Any, seat: Seat) -> None:
     """Simulation calls ``choose`` and scoring calls ``probabilities``, so the two must agree."""
     lanes = np.arange(min(_DRAWN_CELLS // seat.actions, 4001))
-    started, fault = begin(learner.take(0 * lanes), seat, Streams(0, lanes)), "does not follow probabilities()"
+    started, fault = begin(in_lanes(learner, 0 * lanes), seat, Streams(0, lanes)), "does not follow probabilities()"
     with explaining(started):
         for record in history(seat, len(lanes)):
-            stated = started.forecast().copy()
+            stated = forecast_of(started).copy()
             started.choose(record[0])
             misses = (np.arange(seat.actions)[:, None] == record[0]) - stated
             # Also among the lanes that favour an action, so that errors cannot cancel across lanes.

@@ -3,24 +3,25 @@
 import copy
 import inspect
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
 from typing import Any, ClassVar, Self, dataclass_transform
 
 from baseline_learners.core.calibration import Calibration
 from baseline_learners.core.conformance import check_once
 from baseline_learners.core.hints import Hints, refuse_loose_hints, without_claims
 from baseline_learners.core.parameters import FIT, ByAction
-from baseline_learners.core.sampling import in_single_precision, sample
-from baseline_learners.core.settings import Settings
-from baseline_learners.core.state import no_distribution, only_in
+from baseline_learners.core.sampling import sample
+from baseline_learners.core.settings import Settings, as_assumed
+from baseline_learners.core.state import forecast_of, no_distribution
 from limited_info_envs.core.checks import InputError, one_of, require
-from limited_info_envs.core.compiled import Floats, Ints, Mask, lane_array
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat, level_used, provides
+from limited_info_envs.core.compiled import Floats, Ints, lane_array
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat, provides
 from limited_info_envs.core.streams import Streams
-from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import require_lanes
 
 MAX_TABLE_CELLS = 2**18
 _NO_HINTS = Hints()
+_RETIRED = {"prepared_for": "design", "unaware_of": "studies"}
 
 
 def too_many_cells(cells: int) -> str | None:
@@ -85,6 +86,11 @@ class Learner(Settings, ABC):
         one_of(f"{cls.__name__}.needs", cls.needs, FEEDBACK_LEVELS)
         one_of(f"{cls.__name__}.reads", cls.reads, FEEDBACK_LEVELS)
         refuse_loose_hints(cls, list(cls.declared))
+        for name, field in _RETIRED.items():  # Ignoring one of these could let a learner see held-out people.
+            require(
+                not callable(getattr(cls, name, None)),
+                f"{cls.__name__}.{name}() is no longer called; write bound_to(self, task), which reads task.{field}",
+            )
         hints = inspect.getattr_static(cls, "hints")
         require(isinstance(hints, Hints | property), f"{cls.__name__}.hints must be a Hints; got {hints!r:.80}")
         if isinstance(hints, Hints) and "hints" not in vars(cls):
@@ -127,7 +133,7 @@ class Learner(Settings, ABC):
         actions
             The array (lane,) that is filled with the draws.
         """
-        if not sample(self.forecast(), self.streams.state, actions):
+        if not sample(forecast_of(self), self.streams.state, actions):
             raise no_distribution(self)
 
     def fit_to(self, calibration: Calibration) -> dict[str, Any]:
@@ -153,47 +159,24 @@ class Learner(Settings, ABC):
         """What the harness should know about this learner. A subclass may simply assign its own `Hints`."""
         return _NO_HINTS
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> "Learner":
-        """The learner that will play ``design``.
+    def bound_to(self, task: Task) -> "Learner":
+        """The learner that will do ``task``. Ordinary rules need not override this.
 
-        Trained agents train here, and a fixed machine studies the payoffs. Ordinary rules never see the game.
+        It is called whenever more is known: the studies and traits of the data, then the game, and then the people. A
+        learner that was pretrained on one of ``task.studies`` returns a copy that never saw it, or raises `InputError`.
+        Trained agents train on ``task.design``, and a fixed machine studies its payoffs.
 
         Parameters
         ----------
-        design
-            The game and its protocol, or ``None`` if they are not known.
-        progress
-            Whether to show a progress bar while training.
+        task
+            What has just become known.
 
         Returns
         -------
         Learner
-            This learner itself, or a copy that is ready for the game.
+            A changed copy, or this learner itself if nothing in ``task`` concerns it.
         """
         return self
-
-    def unaware_of(self, data_set: str) -> Self:
-        """The learner that is scored on a public data set. Override this if yours was pretrained on any of them.
-
-        Parameters
-        ----------
-        data_set
-            Its name, such as ``"chicken"``.
-
-        Returns
-        -------
-        Learner
-            This learner itself, or a copy that has learned nothing from the people in that study.
-        """
-        return self
-
-    def for_people(self, traits: Mapping[str, Any]) -> "Learner":
-        """The learner that people with these ``traits`` follow. Only `Varying` and `ByRole` tell people apart."""
-        return self
-
-    def level_at(self, given: FeedbackLevel) -> FeedbackLevel:
-        """The feedback that `update` gets from a study whose people were ``given`` this."""
-        return level_used(given, self.needs, self.reads)
 
     def objection(self, seat: Seat) -> str | None:
         """Say why this learner cannot take a seat.
@@ -234,10 +217,10 @@ class Learner(Settings, ABC):
             )
         if objection := self.objection(seat):
             raise InputError(f"{self.name} {objection}")
-        self.check_lanes(streams.lanes)
+        require_lanes(self, streams.lanes)
         check_once(self, seat)
         started = copy.copy(self)
-        seat = self.told(seat)
+        seat = as_assumed(self, seat)
         started.seat, started.streams, started.lanes = seat, streams, streams.lanes
         for name, each in self.declared.items():
             value = getattr(self, name)
@@ -257,30 +240,6 @@ class Learner(Settings, ABC):
     def per_lane(self, value: Any = 0.0) -> Floats:
         """A new array of floats (lane,) filled with ``value``: a number, or one number for each lane."""
         return lane_array(self.lanes, self.seat.float_type, value)
-
-    def forecast(self) -> Floats:
-        """`probabilities`, checked for shape and laid out for compiled loops."""
-        probabilities = in_single_precision(self.probabilities())
-        if probabilities.shape != (expected := (self.seat.actions, self.lanes)):
-            raise InputError(
-                f"{type(self).__name__}.probabilities() must return (action, lane) = {expected}; "
-                f"got {probabilities.shape}"
-            )
-        return probabilities
-
-    def update_lanes(self, feedback: Feedback, lanes: Mask) -> None:
-        """`update` only these lanes."""
-        with only_in(self, lanes):
-            self.update(feedback)
-
-    def update_where_seen(self, feedback: Feedback, seen: Mask) -> None:
-        """Follow a recorded decision whose payoff is missing in the other lanes. By default those skip it."""
-        self.update_lanes(feedback, seen)
-
-    def reset_lanes(self, lanes: Mask) -> None:
-        """`reset` only these lanes."""
-        with only_in(self, lanes):
-            self.reset()
 
 
 def has_own_fit(learner: Learner) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from limited_info_envs.core.checks import MAX_PAYOFF, InputError, one_of, real_array, real_number, whole_number
-from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import Seat
 
 Value = Any
@@ -137,6 +137,13 @@ class Parameter:
     def search_range(self, scale: Scale) -> Range | None:
         return self.search(scale) if callable(self.search) else self.search
 
+    def in_lanes(self, value: Any, positions: Indices) -> Any:
+        return value.take(positions) if self.by_lane and isinstance(value, np.ndarray) else value
+
+    def require_lanes(self, name: str, value: Any, lanes: int) -> None:
+        if self.by_lane and isinstance(value, np.ndarray) and len(value) != lanes:
+            raise InputError(f"{name} must be one number, or one for each of {lanes:,} runs; got {len(value):,}")
+
 
 class _Count(Parameter):
     by_lane = False
@@ -159,6 +166,11 @@ class ByAction(Parameter):
         if values.ndim != 1:
             raise InputError(f"{name} must be a list with one number an action; got {given!r}")
         return tuple(values.tolist())
+
+    def in_lanes(self, value: Any, positions: Indices) -> Any:
+        if not isinstance(value, tuple):
+            return value
+        return tuple(entry[positions] if np.ndim(entry) else entry for entry in value)
 
 
 class _Array(Parameter):

@@ -7,11 +7,12 @@ from typing import Any
 import numpy as np
 
 from baseline_learners.core.names import LearnerLike, make_learner
-from baseline_learners.core.state import checked_forecast
+from baseline_learners.core.state import checked_forecast, level_at
 from limited_info_envs import Feedback, design_of
 from limited_info_envs.core.checks import MAX_PAYOFF, real_number, whole_number
 from limited_info_envs.core.compiled import Floats
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.policy import Task
 
 
 class Player:
@@ -50,7 +51,7 @@ class Player:
     def __init__(self, learner: LearnerLike, env: object, agent: str, seed: int | None = None) -> None:
         design = design_of(env)
         seat, group = design.place_of(agent)
-        prepared = make_learner(learner).prepared_for(design)
+        prepared = make_learner(learner).bound_to(Task(design=design))
         self.learner = prepared.start(design.seat(seat), Streams(seed, np.array([group]), 1 + seat))
         self._action = np.zeros(1, np.int32)
         self._can_act = True
@@ -88,7 +89,7 @@ class Player:
         payoff = 0.0 if math.isnan(reward) else real_number("the reward", reward, -MAX_PAYOFF, MAX_PAYOFF)
         match_over = np.array([info.get("match_over", False)])
         feedback = Feedback(np.array([action], np.int32), np.array([payoff], np.float32), match_over)
-        level = self.learner.level_at("full" if "others" in info else "forgone" if "forgone" in info else "own")
+        level = level_at(self.learner, "full" if "others" in info else "forgone" if "forgone" in info else "own")
         if level != "own":
             feedback.forgone = np.array(info["forgone"], np.float32).reshape(self.learner.seat.actions, 1)
         if level == "full":

@@ -4,13 +4,10 @@ import copy
 import dataclasses
 import inspect
 import re
-from typing import Any, ClassVar, Self
-
-import numpy as np
+from typing import Any, ClassVar, Self, TypeVar
 
 from baseline_learners.core.parameters import FIT, ByAction, Parameter, Range, Scale
-from limited_info_envs.core.checks import InputError, known_names, require
-from limited_info_envs.core.compiled import Indices
+from limited_info_envs.core.checks import known_names, require
 from limited_info_envs.core.feedback import Seat
 
 
@@ -85,45 +82,6 @@ class Settings:
         changed._set(changes)
         return changed
 
-    def search_ranges(self, scale: Scale) -> dict[str, Range]:
-        """Where fitting looks for each parameter that was not given."""
-        ranges = dict[str, Range]()
-        for name, each in self.declared.items():
-            is_open = getattr(self, name) == FIT if isinstance(each, ByAction) else name not in self.given
-            if not is_open or (span := each.search_range(scale)) is None:
-                continue
-            if isinstance(each, ByAction):
-                ranges |= {f"{name}[{action}]": span for action in range(1, scale.actions)}
-            else:
-                ranges[name] = span
-        return ranges
-
-    def assuming(self, payoff_range: tuple[float, float] | None) -> Self:
-        """A copy that takes this to be the lowest and highest payoff, whatever its seat says."""
-        changed = copy.copy(self)
-        changed.assumed_range = payoff_range
-        return changed
-
-    def told(self, seat: Seat) -> Seat:
-        """The seat as the learner knows it, with the payoff range that it assumes."""
-        return seat if self.assumed_range is None else dataclasses.replace(seat, payoff_range=self.assumed_range)
-
-    def take(self, positions: Indices) -> Self:
-        """A copy whose parameters that differ by lane are those at these positions."""
-        taken = copy.copy(self)
-        for name, each in self.declared.items():
-            if isinstance(values := getattr(self, name), np.ndarray) and each.by_lane:
-                setattr(taken, name, values.take(positions))
-            elif isinstance(values, tuple) and isinstance(each, ByAction):
-                setattr(taken, name, tuple(entry[positions] if np.ndim(entry) else entry for entry in values))
-        return taken
-
-    def check_lanes(self, lanes: int) -> None:
-        """Refuse parameters that differ by lane, unless they have this many values."""
-        for name, each in self.declared.items():
-            if isinstance(values := getattr(self, name), np.ndarray) and each.by_lane and len(values) != lanes:
-                raise InputError(f"{name} must be one number, or one for each of {lanes:,} runs; got {len(values):,}")
-
     def _set(self, values: dict[str, Any]) -> None:
         for name in {key.partition("[")[0] for key in values if "[" in key and key not in self.declared}:
             entries = [
@@ -133,3 +91,32 @@ class Settings:
         known_names(type(self).__name__, values, self.declared)
         vars(self).update({name: self.declared[name].check(name, value) for name, value in values.items()})
         self.given = self.given.union(values)
+
+
+SomeSettings = TypeVar("SomeSettings", bound=Settings)
+
+
+def search_ranges(learner: Settings, scale: Scale) -> dict[str, Range]:
+    """Where fitting looks for each parameter that was not given."""
+    ranges = dict[str, Range]()
+    for name, each in learner.declared.items():
+        is_open = getattr(learner, name) == FIT if isinstance(each, ByAction) else name not in learner.given
+        if not is_open or (span := each.search_range(scale)) is None:
+            continue
+        if isinstance(each, ByAction):
+            ranges |= {f"{name}[{action}]": span for action in range(1, scale.actions)}
+        else:
+            ranges[name] = span
+    return ranges
+
+
+def assuming(learner: SomeSettings, payoff_range: tuple[float, float] | None) -> SomeSettings:
+    """A copy that takes this to be the lowest and highest payoff, whatever its seat says."""
+    changed = copy.copy(learner)
+    changed.assumed_range = payoff_range
+    return changed
+
+
+def as_assumed(learner: Settings, seat: Seat) -> Seat:
+    """The seat as the learner knows it, with the payoff range that it assumes."""
+    return seat if learner.assumed_range is None else dataclasses.replace(seat, payoff_range=learner.assumed_range)

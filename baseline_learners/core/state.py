@@ -1,31 +1,14 @@
 """A started learner's state: the arrays with the lane last that it keeps beside its settings."""
 
-import copy
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
 
-from baseline_learners.core.sampling import SUM_TOLERANCE
-from limited_info_envs.core.checks import ConformanceError, listed
-from limited_info_envs.core.compiled import Floats, Mask
-
-
-def state_of(started: Any) -> dict[str, Any]:
-    arrays = {name: value for name, value in vars(started).items() if isinstance(value, np.ndarray)}
-    return {name: v for name, v in arrays.items() if v.shape[-1:] == (started.lanes,) and name not in started.declared}
-
-
-@contextmanager
-def only_in(started: Any, lanes: Mask) -> Iterator[None]:
-    """Whatever the block does to the state and the random streams is undone in all other lanes."""
-    before, draws, merged = copy.deepcopy(state_of(started)), started.streams.state.copy(), dict[object, Any]()
-    yield
-    for name, (old, new) in {name: (old, getattr(started, name)) for name, old in before.items()}.items():
-        # Two names for one array stay so.
-        setattr(started, name, merged.setdefault((id(old), id(new)), np.where(lanes, new, old)))
-    np.copyto(started.streams.state, draws, where=~lanes)
+from baseline_learners.core.sampling import SUM_TOLERANCE, in_single_precision
+from limited_info_envs.core.checks import ConformanceError, InputError, listed
+from limited_info_envs.core.compiled import Floats
+from limited_info_envs.core.feedback import FeedbackLevel, level_used
+from limited_info_envs.lanes.some_lanes import state_of
 
 
 def for_kernels(started: Any, name: str, *rows: int) -> Floats:
@@ -40,8 +23,24 @@ def for_kernels(started: Any, name: str, *rows: int) -> Floats:
     return array
 
 
+def level_at(learner: Any, given: FeedbackLevel) -> FeedbackLevel:
+    """The feedback that it gets from a study whose people were ``given`` this."""
+    return level_used(given, learner.needs, learner.reads)
+
+
+def forecast_of(started: Any) -> Floats:
+    """Its probabilities, checked for shape and laid out for compiled loops."""
+    probabilities = in_single_precision(started.probabilities())
+    if probabilities.shape != (expected := (started.seat.actions, started.lanes)):
+        raise InputError(
+            f"{type(started).__name__}.probabilities() must return (action, lane) = {expected}; "
+            f"got {probabilities.shape}"
+        )
+    return probabilities
+
+
 def checked_forecast(started: Any) -> Floats:
-    forecast: Floats = started.forecast()
+    forecast: Floats = forecast_of(started)
     if not (forecast.min() > -SUM_TOLERANCE and np.abs(forecast.sum(axis=0) - 1).max() < SUM_TOLERANCE):
         raise no_distribution(started)
     return forecast

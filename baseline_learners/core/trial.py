@@ -9,12 +9,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from baseline_learners.core.state import state_of
+from baseline_learners.core.state import forecast_of, level_at
 from limited_info_envs.core.checks import ConformanceError, InputError, listed, require
 from limited_info_envs.core.compiled import Floats, Indices
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat, choices_made
 from limited_info_envs.core.loop import Loop
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.some_lanes import in_lanes, reset_lanes, state_of, update_lanes
 
 IN_ARRAYS = "keep state in NumPy arrays with the lane last, made anew in reset() as by self.per_lane()"
 FIRST_ROUNDS = 12
@@ -66,9 +67,9 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
 
     A single lane is skipped by not being updated, and restarted by being replaced. That is what many must equal.
     """
-    started, forecasts = begin(learner.take(lanes), seat, Streams(0, lanes)), []
+    started, forecasts = begin(in_lanes(learner, lanes), seat, Streams(0, lanes)), []
     before, alone, owner = _snapshot(started), len(lanes) == 1, type(learner).__name__
-    filled = 3 + FEEDBACK_LEVELS.index(learner.level_at("full"))
+    filled = 3 + FEEDBACK_LEVELS.index(level_at(learner, "full"))
     with explaining(started):
         for number, record in enumerate(rounds):
             record = record if event == "all feedback" else record[:filled]
@@ -77,14 +78,14 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
                 feedback.forgone[:] = 0
             at_an_end = not FIRST_ROUNDS <= number < len(rounds) - FIRST_ROUNDS
             hit = ((lanes + number) % 5 == 0) & (event != "restart" or at_an_end)
-            forecasts += [] if event == "no forecast" else [started.forecast().copy()]
+            forecasts += [] if event == "no forecast" else [forecast_of(started).copy()]
             if event == "restart" and not alone and hit.any():
-                started.reset_lanes(hit)
+                reset_lanes(started, hit)
             elif event == "restart" and hit[0]:
-                started = begin(learner.take(lanes), seat, started.streams)
+                started = begin(in_lanes(learner, lanes), seat, started.streams)
             shown = {field.name: getattr(feedback, field.name).copy() for field in fields(feedback)}
             if event == "skip" and not alone:
-                started.update_lanes(feedback, ~hit)
+                update_lanes(started, feedback, ~hit)
             elif not (event == "skip" and hit[0]):
                 started.update(feedback)
             state = state_of(started)
@@ -93,9 +94,9 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
                 require(np.array_equal(array, value), f"{owner} changes feedback.{field}; change a copy")
                 kept = [name for name, each in state.items() if np.may_share_memory(each, array)]
                 require(not kept, f"{owner} keeps feedback.{field}, which is overwritten, as {listed(kept)}; copy it")
-        forecasts.append(started.forecast().copy())
+        forecasts.append(forecast_of(started).copy())
     changed, state = sorted(name for name, _ in _snapshot(started).items() - before.items()), state_of(started)
-    skips_itself = type(learner).update_lanes.__qualname__ != "Learner.update_lanes"
+    skips_itself = hasattr(learner, "update_lanes")
     for name in () if event else changed:
         require(name not in learner.declared, f"{owner} changes its parameter {name}; change a copy, made in reset()")
         require(skips_itself or name in state, f"{owner}.{name} changes in play, and is not kept by lane; {IN_ARRAYS}")
@@ -107,7 +108,7 @@ def play_looped(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: 
     started, actions = begin(learner, seat, Streams(0, lanes)), np.zeros(len(lanes), np.int32)
     current, forecasts, seen = [each.copy() for each in rounds[0]], list[Floats](), []
     steps = (
-        lambda: forecasts.append(started.forecast()),
+        lambda: forecasts.append(forecast_of(started)),
         lambda: started.choose(actions),
         lambda: started.update(Feedback(*current)),
     )

@@ -9,6 +9,7 @@ import numpy as np
 
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner, name_as_given
+from baseline_learners.core.state import forecast_of
 from baseline_learners.populations.composite import Composite
 from baseline_learners.populations.posterior import map_arrays
 from baseline_learners.populations.wrapper import require_fitted
@@ -16,7 +17,8 @@ from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Floats, Indices, Mask
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.streams import Streams
-from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import in_lanes, update_where_seen
 
 CHANGING_ROLE = -1
 
@@ -57,11 +59,13 @@ class ByRole(Composite):
     def __repr__(self) -> str:
         return f"ByRole({list(self.members.values())})"
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
-        """With each role's learner prepared for the game."""
+    def bound_to(self, task: Task) -> Learner:
+        """The learner of the task's people, or else this one with each role's learner bound."""
+        design = task.design
         if design is not None and (roles := design.game.role_count) != len(self._members):
             raise InputError(f"{self.name} has learners for {len(self._members)} roles, but {design.name} has {roles}")
-        return super().prepared_for(design, progress)
+        bound = self._with_members_bound(task)
+        return bound.for_people(task.people) if task.people else bound
 
     def for_people(self, traits: Mapping[str, Any]) -> Learner:
         """The learner of the ``"role"`` among these ``traits``, which is one number or one for each lane."""
@@ -92,13 +96,13 @@ class ByRole(Composite):
         self._sides = []
         for role in np.unique(self._roles).tolist():
             lanes, seat = np.flatnonzero(self._roles == role), replace(self.seat, role=role)
-            self._sides.append((lanes, self._member(role).take(lanes).start(seat, self.streams.take(lanes))))
+            self._sides.append((lanes, in_lanes(self._member(role), lanes).start(seat, self.streams.take(lanes))))
 
     def probabilities(self) -> Floats:
         """Each lane's are those of its role's learner."""
         probabilities = self.per_action()
         for lanes, side in self._sides:
-            probabilities[:, lanes] = side.forecast()
+            probabilities[:, lanes] = forecast_of(side)
         return probabilities
 
     def update(self, feedback: Feedback) -> None:
@@ -112,7 +116,7 @@ class ByRole(Composite):
             if side.hints.blind or seen[lanes].all():
                 side.update(own)
             else:
-                side.update_where_seen(own, seen[lanes])
+                update_where_seen(side, own, seen[lanes])
 
     def _member(self, role: int) -> Learner:
         return self.members[f"role {role}"]

@@ -6,9 +6,10 @@ from typing import Self
 
 from baseline_learners.core.hints import Hints, combined
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.parameters import Parameter, Range, Scale
+from baseline_learners.core.parameters import Parameter
+from baseline_learners.core.settings import assuming
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS
-from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.policy import Task
 
 
 class Composite(Learner):
@@ -39,7 +40,7 @@ class Composite(Learner):
         found = {}
         for label, member in self._members.items():
             keys = {name: self.key(label, member, name) for name in member.declared if name not in member.given}
-            found[label] = own = member.assuming(self.assumed_range)
+            found[label] = own = assuming(member, self.assumed_range)
             vars(own).update({name: getattr(self, key) for name, key in keys.items() if key in self.declared})
             own.given = member.given.union(name for name, key in keys.items() if key in self.given)
         return found
@@ -54,20 +55,12 @@ class Composite(Learner):
         """Those of its members, combined."""
         return combined([each.hints for each in self._members.values()])
 
-    def search_ranges(self, scale: Scale) -> dict[str, Range]:
-        """Where fitting looks for the members' parameters."""
-        spans = {name: each.search_range(scale) for name, each in self.declared.items() if name not in self.given}
-        return {name: span for name, span in spans.items() if span is not None}
+    def bound_to(self, task: Task) -> Learner:
+        """With each member bound to ``task``."""
+        return self._with_members_bound(task)
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
-        """With each member prepared for the game."""
-        return self._of({label: each.prepared_for(design, progress) for label, each in self._members.items()})
-
-    def unaware_of(self, data_set: str) -> Self:
-        """With members that have learned nothing from this public data set."""
-        return self._of({label: each.unaware_of(data_set) for label, each in self._members.items()})
-
-    def _of(self, members: dict[str, Learner]) -> Self:
+    def _with_members_bound(self, task: Task) -> Self:
+        members = {label: each.bound_to(task) for label, each in self._members.items()}
         if all(each is self._members[label] for label, each in members.items()):
             return self
         changed = copy.copy(self)

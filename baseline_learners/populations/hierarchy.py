@@ -5,10 +5,10 @@ from typing import Any
 
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.names import LearnerLike, make_learner
-from baseline_learners.core.parameters import Parameter, Range, Scale, option
+from baseline_learners.core.parameters import Parameter, Range, option
 from baseline_learners.populations.people import TYPE_COUNTS, People
-from baseline_learners.populations.population import Spread
 from limited_info_envs.core.checks import MAX_PAYOFF
+from limited_info_envs.core.compiled import Floats
 
 
 class Hierarchy(People):
@@ -38,8 +38,7 @@ class Hierarchy(People):
 
     def __init__(self, learner: LearnerLike = "reinforcement", **given: Any) -> None:
         inner = make_learner(learner)
-        searched = [name for name, each in inner.declared.items() if each.searched_by_lane]
-        self.varying = tuple(name for name in searched if name not in inner.given)
+        self.spread_over(inner, (), held=inner.given)
         self.wrap(inner, "hierarchical", {spread_of(name): Parameter(0.0, 0, MAX_PAYOFF) for name in self.varying})
         self._set(given)
 
@@ -48,13 +47,9 @@ class Hierarchy(People):
         """One estimate, from the likelihood, serves every score."""
         return replace(super().hints, one_estimate=True)
 
-    def search_ranges(self, scale: Scale) -> dict[str, Range]:
-        """The ranges of the medians that were not given."""
-        return self.centre.search_ranges(scale)
-
-    def _spreads(self, scale: Scale) -> dict[str, Spread]:
-        spans = {name: self.declared[name].search_range(scale) for name in self.varying}
-        return {name: Spread(getattr(self, spread_of(name)), span.log) for name, span in spans.items() if span}
+    def _deviation(self, name: str, span: Range) -> Floats:
+        deviation: Floats = getattr(self, spread_of(name))
+        return deviation
 
 
 def spread_of(name: str) -> str:

@@ -1,16 +1,18 @@
 """People who differ by one amount in all the parameters of their rule."""
 
 from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import make_learner
-from baseline_learners.core.parameters import Range, Scale, Value, option, parameter
+from baseline_learners.core.parameters import Parameter, Range, Scale, Value, option, parameter
 from baseline_learners.populations.people import TYPE_COUNTS, People
-from baseline_learners.populations.population import Spread, width
-from limited_info_envs.core.checks import known_names
+from baseline_learners.populations.population import width
+from limited_info_envs.core.compiled import Floats
 
 
 class IndividualDifferences(People):
@@ -55,9 +57,11 @@ class IndividualDifferences(People):
     types: int | str = option("auto", *TYPE_COUNTS)
 
     def __init__(self, learner: Learner | str, shared: str | Iterable[str] = (), **given: Any) -> None:
-        inner, self.shared = make_learner(learner), (shared,) if isinstance(shared, str) else tuple(shared)
-        known_names(type(inner).__name__, self.shared, inner.declared)
+        inner = make_learner(learner)
+        self.spread_over(inner, shared)
         self.wrap(inner, "individual", {})
+        search = partial(_heterogeneity_range, tuple(inner.declared[name] for name in self.varying))
+        self.declared["heterogeneity"] = replace(self.declared["heterogeneity"], search=search)
         self._set(given)
 
     def __repr__(self) -> str:
@@ -65,18 +69,11 @@ class IndividualDifferences(People):
         own = f"heterogeneity={self.heterogeneity!r}, types={self.types!r}"
         return f"{type(self).__name__}({self.centre!r}{shared}, {own})"
 
-    def search_ranges(self, scale: Scale) -> dict[str, Range]:
-        """Where fitting looks for the centre and for ``heterogeneity``, unless they were given."""
-        ranges = self.centre.search_ranges(scale)
-        if self._varying(scale) and (heterogeneity := super().search_ranges(scale).get("heterogeneity")):
-            ranges["heterogeneity"] = heterogeneity
-        return ranges
+    def _deviation(self, name: str, span: Range) -> Floats:
+        deviation: Floats = self.heterogeneity * np.float32(width(span))
+        return deviation
 
-    def _spreads(self, scale: Scale) -> dict[str, Spread]:
-        varying = self._varying(scale).items()
-        return {name: Spread(self.heterogeneity * np.float32(width(span)), span.log) for name, span in varying}
 
-    def _varying(self, scale: Scale) -> dict[str, Range]:
-        free = self.centre
-        free.given = frozenset(self.shared)
-        return free.search_ranges(scale)
+def _heterogeneity_range(varying: tuple[Parameter, ...], scale: Scale) -> Range | None:
+    """It is fitted only where people can differ in something."""
+    return Range(0, 0.5, fine="ends") if any(each.search_range(scale) for each in varying) else None

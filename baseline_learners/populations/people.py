@@ -1,17 +1,19 @@
 """A learner that stands for a whole population of people who follow one rule."""
 
 from abc import abstractmethod
+from collections.abc import Iterable
 
 import numpy as np
 
-from baseline_learners.core.learner import too_many_cells
-from baseline_learners.core.parameters import Scale
-from baseline_learners.core.state import only_in
+from baseline_learners.core.learner import Learner, too_many_cells
+from baseline_learners.core.parameters import Range, Scale
 from baseline_learners.populations.population import Population, Spread
 from baseline_learners.populations.posterior import Posterior, map_arrays
 from baseline_learners.populations.wrapper import Wrapper
+from limited_info_envs.core.checks import known_names
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, lane_array
 from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.lanes.some_lanes import only_in, reset_lanes, update_lanes
 
 TYPE_COUNTS = tuple(2**power for power in range(3, 11))
 _LONGEST_BACKLOG = 512
@@ -19,7 +21,23 @@ _NO_DRAW = -1
 
 
 class People(Wrapper):
-    """It forecasts by Bayes' rule over ``types``, which subclasses declare, and it plays as one of them."""
+    """It forecasts by Bayes' rule over ``types``, and it plays as one of them.
+
+    Subclasses declare ``types``, and say how large the spread of each parameter in ``varying`` is.
+    """
+
+    shared: tuple[str, ...]
+    """The parameters that were declared to be the same for everybody."""
+    varying: tuple[str, ...]
+
+    def spread_over(self, inner: Learner, shared: str | Iterable[str], held: Iterable[str] = ()) -> None:
+        """Call this from the constructor. People differ in all that fitting could search for, except for these."""
+        self.shared = (shared,) if isinstance(shared, str) else tuple(shared)
+        known_names(type(inner).__name__, self.shared, inner.declared)
+        same = {*self.shared, *held}
+        self.varying = tuple(
+            name for name, each in inner.declared.items() if each.searched_by_lane and name not in same
+        )
 
     def objection(self, seat: Seat) -> str | None:
         return self.centre.objection(seat) or too_many_cells(self._type_count(seat) * seat.actions)
@@ -61,7 +79,7 @@ class People(Wrapper):
     def update_lanes(self, feedback: Feedback, lanes: Mask) -> None:
         self._led |= (feedback.action != self._drawn) & lanes
         self._drawn[lanes] = _NO_DRAW
-        self._person.update_lanes(feedback, lanes)
+        update_lanes(self._person, feedback, lanes)
         self._defer(feedback, lanes.copy())
 
     def reset_lanes(self, lanes: Mask) -> None:
@@ -71,7 +89,7 @@ class People(Wrapper):
             newcomers = self._population.members(self._draw_types())
         for name in self._population.spreads:
             np.copyto(getattr(self._person, name), getattr(newcomers, name), where=lanes)
-        self._person.reset_lanes(lanes)
+        reset_lanes(self._person, lanes)
         self._drawn[lanes], self._led[lanes] = _NO_DRAW, False
 
     def _type_count(self, seat: Seat) -> int:
@@ -80,8 +98,12 @@ class People(Wrapper):
         return int(types)
 
     @abstractmethod
+    def _deviation(self, name: str, span: Range) -> Floats:
+        """Of a parameter between people, or of its logarithm if ``span`` is logarithmic."""
+
     def _spreads(self, scale: Scale) -> dict[str, Spread]:
-        """Of the parameters that differ between people."""
+        spans = {name: self.declared[name].search_range(scale) for name in self.varying}
+        return {name: Spread(self._deviation(name, span), span.log) for name, span in spans.items() if span}
 
     def _draw_types(self) -> Indices:
         return (self.streams.uniform(1) * self._population.types).astype(np.intp)

@@ -9,10 +9,12 @@ from numpy.typing import NDArray
 
 from baseline_learners.core.choice.mixed import of_action
 from baseline_learners.core.learner import Learner
+from baseline_learners.core.state import forecast_of
 from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import larger, packs, where
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.some_lanes import reset_lanes, update_lanes
 
 # The least likelihood and weight. No type is ruled out for good, and a choice that all rule out changes no weight.
 _FLOOR = 1e-12
@@ -43,14 +45,14 @@ class Posterior:
             if lanes is None:
                 block.update(repeated)
             else:
-                block.update_lanes(repeated, self._repeat(lanes))
+                update_lanes(block, repeated, self._repeat(lanes))
             self._add(place)
 
     def reset_lanes(self, lanes: Mask, streams: Sequence[Streams]) -> None:
         np.copyto(self._weights, self._prior, where=lanes)
         for block, fresh in zip(self._blocks, streams, strict=True):
             np.copyto(block.streams.state, fresh.state, where=self._repeat(lanes))
-            block.reset_lanes(self._repeat(lanes))
+            reset_lanes(block, self._repeat(lanes))
         self._mix()
 
     def forecast(self) -> Floats:
@@ -64,7 +66,7 @@ class Posterior:
             self._add(place)
 
     def _add(self, place: int) -> None:
-        self._forecasts[place] = self._blocks[place].forecast().reshape(-1, *self._weights.shape[1:])
+        self._forecasts[place] = forecast_of(self._blocks[place]).reshape(-1, *self._weights.shape[1:])
         add_weighted(self._sums, self._forecasts[place], self._weights[place])
 
     def _repeat(self, by_lane: NDArray[Any]) -> NDArray[Any]:

@@ -11,12 +11,14 @@ import numpy as np
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Parameter, Range, Scale
+from baseline_learners.core.settings import assuming
 from baseline_learners.populations.population import moved, width
 from baseline_learners.populations.wrapper import Wrapper
 from limited_info_envs.core.checks import MAX_PAYOFF, InputError, listed
 from limited_info_envs.core.compiled import Floats
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.policy import Task
 
 Vary = Mapping[str, str | Sequence[str]]
 _ANY_SCALE = Scale(0, 1, 3, True)
@@ -85,6 +87,28 @@ class Varying(Wrapper):
         self.wrap(inner, "varying", {})
         self._set(given)
 
+    def bound_to(self, task: Task) -> Learner:
+        """With an effect for each category and number in the data, or as the task's people follow it."""
+        bound = self._with_centre_bound(task)
+        if task.traits:
+            bound = bound._meeting({name: task.traits[name] for several in self.vary.values() for name in several})
+        return bound.for_people(task.people) if task.people else bound
+
+    def _meeting(self, traits: Mapping[str, Trait]) -> Self:
+        """A model that has met data before keeps its effects, which must then cover these ``traits``."""
+        if not self.traits:
+            for name, kind in traits.items():
+                _require_variation(name, kind)
+            return self.knowing(traits)
+        for name, known in self.traits.items():
+            kind = traits[name]
+            if isinstance(known, Numbers) != isinstance(kind, Numbers):
+                had, has = ("numbers", "categories") if isinstance(known, Numbers) else ("categories", "numbers")
+                raise InputError(f"{self.name} was fitted to {had} for {name}, but these data have {has}")
+            if isinstance(known, tuple) and isinstance(kind, tuple) and (new := sorted({*kind} - {*known})):
+                raise InputError(f"{self.name} has no effect for the {name} {listed(new)}; it knows {listed(known)}")
+        return self
+
     def knowing(self, traits: Mapping[str, Trait]) -> Self:
         """A copy with an effect of 0 for each category of these ``traits`` after the first, and for each number."""
         known = copy.copy(self)
@@ -113,7 +137,7 @@ class Varying(Wrapper):
         Learner
             The wrapped learner, with those people's parameters.
         """
-        learner, shifts = self.centre.assuming(self.assumed_range), dict[tuple[str, bool], Any]()
+        learner, shifts = assuming(self.centre, self.assumed_range), dict[tuple[str, bool], Any]()
         for key, (name, trait, level, log) in self.effects.items():
             if trait in traits:
                 kind, value = self.traits[trait], np.asarray(traits[trait])
@@ -122,11 +146,6 @@ class Varying(Wrapper):
         for (name, log), shift in shifts.items():
             learner = learner.replace(**{name: moved(getattr(self, name), shift, log, self.declared[name])})
         return learner
-
-    def search_ranges(self, scale: Scale) -> dict[str, Range]:
-        """Where fitting looks for the parameters and their effects."""
-        effects = {key: span for key, span in super().search_ranges(scale).items() if key in self.effects}
-        return self.centre.search_ranges(scale) | effects
 
     def objection(self, seat: Seat) -> str | None:
         """That of the wrapped learner."""
@@ -147,6 +166,13 @@ class Varying(Wrapper):
     def update(self, feedback: Feedback) -> None:
         """Never called."""
         raise NotImplementedError
+
+
+def _require_variation(name: str, kind: Trait) -> None:
+    if isinstance(kind, Numbers) and kind.span == 0:
+        raise InputError(f"{name} does not vary in these data, where it is always {kind.mean:g}, so it has no effect")
+    if isinstance(kind, tuple) and len(kind) == 1:
+        raise InputError(f"{name} does not vary in these data, where it is always {kind[0]}, so it has no effect")
 
 
 def _effect_range(parameter: Parameter, dose: float, scale: Scale) -> Range | None:

@@ -11,7 +11,7 @@ from baseline_learners.core.hints import Hints, combined
 from baseline_learners.core.learner import Learner, has_own_fit
 from baseline_learners.core.parameters import Parameter
 from limited_info_envs.core.checks import InputError, listed
-from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.policy import Task
 
 
 class Wrapper(Learner):
@@ -43,19 +43,16 @@ class Wrapper(Learner):
         inner = self.learner.hints
         return replace(combined([inner]), blind=inner.blind)
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
-        """With the wrapped learner prepared for the game."""
-        centre = self.centre
-        return self if (prepared := centre.prepared_for(design, progress)) is centre else self._around(prepared)
+    def bound_to(self, task: Task) -> Learner:
+        """With the wrapped learner bound to ``task``."""
+        return self._with_centre_bound(task)
 
-    def unaware_of(self, data_set: str) -> Self:
-        """With a wrapped learner that has learned nothing from this public data set."""
+    def _with_centre_bound(self, task: Task) -> Self:
         centre = self.centre
-        return self if (unaware := centre.unaware_of(data_set)) is centre else self._around(unaware)
-
-    def _around(self, centre: Learner) -> Self:
+        if (bound := centre.bound_to(task)) is centre:
+            return self
         changed = copy.copy(self)
-        changed._adopt(centre)
+        changed._adopt(bound)
         return changed
 
     def _adopt(self, inner: Learner) -> None:
@@ -65,7 +62,7 @@ class Wrapper(Learner):
 
 def require_fitted(learner: Learner, name: str) -> None:
     """A learner that estimates itself cannot do so inside another model."""
-    if type(learner).for_people is not Learner.for_people:
+    if hasattr(learner, "for_people"):
         raise InputError(f"{name} depends on who plays, so it cannot be a part of another model")
     estimates_itself = has_own_fit(learner) or learner.hints.one_estimate
     if not estimates_itself or learner.parameters.get("adapt") is False:

@@ -1,12 +1,11 @@
 """An agent that seeks payoffs, but pays for each departure from how people play."""
 
 import hashlib
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any, Self
 
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import option
-from baseline_learners.core.state import only_in
 from baseline_learners.networks.generalist.learner import MOST_LANES, Generalist
 from baseline_learners.networks.generalist.shipped import STUDIES, leaving_out, shipped_weights
 from baseline_learners.rl import recipes
@@ -16,6 +15,8 @@ from baseline_learners.rl.views import anchor_view
 from limited_info_envs.core.compiled import Floats, Mask
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import only_in
 
 
 class AnchoredPPO(Frozen):
@@ -71,9 +72,11 @@ class AnchoredPPO(Frozen):
         note = f"{self.name}: trained on the game against varied partners, near {anchor}, then frozen ({training})."
         return Hints(notes=[note], most_lanes=MOST_LANES)
 
-    def unaware_of(self, data_set: str) -> Self:
-        """A copy whose generalist never saw this public data set."""
-        return leaving_out(self, data_set)
+    def bound_to(self, task: Task) -> Self:
+        """A copy that is trained for the game, and whose generalist never saw the task's public data sets."""
+        if task.studies:
+            return leaving_out(self, task.studies).bound_to(replace(task, studies=()))
+        return super().bound_to(task)
 
     def objection(self, seat: Seat) -> str | None:
         """Why it cannot take this seat, or ``None`` if it can."""
@@ -94,13 +97,13 @@ class AnchoredPPO(Frozen):
 
     def update_lanes(self, feedback: Feedback, lanes: Mask) -> None:
         """`update` only these lanes."""
-        with only_in(self._anchor, lanes):
-            super().update_lanes(feedback, lanes)
+        with only_in(self._anchor, lanes), only_in(self, lanes):
+            self.update(feedback)
 
     def reset_lanes(self, lanes: Mask) -> None:
         """`reset` only these lanes."""
-        with only_in(self._anchor, lanes):
-            super().reset_lanes(lanes)
+        with only_in(self._anchor, lanes), only_in(self, lanes):
+            self.reset()
 
     @property
     def _generalist(self) -> Generalist:

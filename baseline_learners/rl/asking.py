@@ -10,8 +10,7 @@ from weakref import WeakSet
 
 import numpy as np
 
-from baseline_learners.rl.nests import Nest
-from baseline_learners.rl.outside import checked_rows
+from baseline_learners.rl.outside import Nest, checked_rows
 from limited_info_envs import InputError, Seat
 from limited_info_envs.core.checks import require
 from limited_info_envs.core.compiled import Doubles, Floats, Indices

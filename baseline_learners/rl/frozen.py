@@ -18,6 +18,7 @@ from limited_info_envs.core.feedback import Seat
 from limited_info_envs.games.design import Design
 from limited_info_envs.games.game import MAX_TABLE_CELLS
 from limited_info_envs.games.protocol import MAX_MEMORY
+from limited_info_envs.lanes.policy import Task
 
 
 class Frozen(NetworkLearner):
@@ -42,8 +43,9 @@ class Frozen(NetworkLearner):
         note = f"{self.name}: trained on the game, then frozen ({training})."
         return Hints(notes=[note])
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
-        if self._trained_for == (design, *self._training):
+    def bound_to(self, task: Task) -> Self:
+        design = task.design
+        if not task.settles_game or self._trained_for == (design, *self._training):
             return self
         prepared = copy.copy(self)
         prepared._trained_for, prepared._by_seat = (design, *self._training), {}
@@ -52,7 +54,9 @@ class Frozen(NetworkLearner):
             kinds = list(dict.fromkeys(seats))
             teams = [kinds.index(seats[role]) for role in design.game.roles]
             own = design.with_protocol(feedback="own", memory=self.memory)
-            by_seed = [self._trained(own, teams, seed, progress) for seed in range(self.seed, self.seed + self.seeds)]
+            by_seed = [
+                self._trained(own, teams, seed, task.progress) for seed in range(self.seed, self.seed + self.seeds)
+            ]
             prepared._by_seat = dict(zip(kinds, zip(*by_seed, strict=True), strict=True))
         return prepared
 
@@ -63,7 +67,7 @@ class Frozen(NetworkLearner):
 
     def networks_for(self, seat: Seat) -> Sequence[Network]:
         if seat not in self._by_seat or self._trained_for[1:] != self._training:
-            raise InputError(f"{self.name} has not been trained for this seat; start what prepared_for(design) returns")
+            raise InputError(f"{self.name} has not been trained for this seat; start what bound_to(task) returns")
         return self._by_seat[seat]
 
     @property

@@ -4,18 +4,21 @@ import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
+from baseline_learners.core.settings import assuming
 from baseline_learners.rl.outside import checked_rows
-from limited_info_envs import Design, Feedback, InputError, Seat
+from limited_info_envs import Feedback, InputError, Seat
 from limited_info_envs.core.checks import whole_number
 from limited_info_envs.core.compiled import Floats, Mask
 from limited_info_envs.core.stopping import raise_if_stopped
+from limited_info_envs.core.streams import Streams
 from limited_info_envs.faces.wording import MAX_HISTORY, MAX_TABLE_CELLS, Wording, labels_for
+from limited_info_envs.lanes.policy import Task
 
 Ask = Callable[[list[str], list[str]], Any]
 
@@ -92,8 +95,8 @@ class LanguageLearner(Learner):
     def __repr__(self) -> str:
         return f"from_language_model({self.name})"
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
-        if design is None:
+    def bound_to(self, task: Task) -> Learner:
+        if (design := task.design) is None:
             return self
         prepared = copy.copy(self)
         # A learner is not told its payoff type, so with types it can be shown no table.
@@ -105,16 +108,18 @@ class LanguageLearner(Learner):
             raise InputError(f"{self.name} cannot tell apart two roles of {design.name} that differ; {advice}")
         return prepared
 
-    def told(self, seat: Seat) -> Seat:
-        """The seat itself, since a prompt never states a range of payoffs."""
-        return seat
+    def start(self, seat: Seat, streams: Streams) -> Self:
+        """In the seat as it is, since a prompt never states a range of payoffs."""
+        return Learner.start(assuming(self, None), seat, streams)
 
     def reset(self) -> None:
         seat = self.seat
         names = seat.labels or range(1, seat.actions + 1)
         self._wording = self.wordings.get(seat) or Wording(seat, labels_for(names, seat.ordered, self.labels))
-        draws, are_letters = self.streams.uniform(seat.actions) * self.shuffle, not seat.ordered and self.labels is None
-        self._label_of = (draws * are_letters).argsort(axis=0, kind="stable")
+        draws, are_letters = self.streams.uniform(seat.actions), not seat.ordered and self.labels is None
+        if not self.shuffle:
+            draws[:] = 0
+        self._label_of = (draws if are_letters else np.zeros_like(draws)).argsort(axis=0, kind="stable")
         self._backwards = (draws[0] > 0.5) & (not are_letters)
         self._match, self._round = np.zeros(self.lanes, np.int32), np.zeros(self.lanes, np.int32)
         self._lines = np.full((self.history, self.lanes), "", object)

@@ -15,7 +15,7 @@ from baseline_learners.rl.network import Network
 from baseline_learners.rl.storage import stored_or_trained
 from baseline_learners.rl.views import blank_moments, next_novice_view
 from limited_info_envs.core.feedback import Feedback, Seat
-from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.policy import Task
 
 MAX_ACTIONS = 128
 
@@ -76,12 +76,14 @@ class MetaTrained(NetworkLearner):
         note = f"{self.name}: meta-trained on random games, and new to this one (RecurrentPPO; {training})."
         return Hints(notes=[note])
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
-        """A copy that holds networks for the seats of ``design``. Without one, training waits until a seat is known."""
+    def bound_to(self, task: Task) -> Self:
+        """A copy that holds networks for the seats of the design. Without one, training waits until a seat is known."""
+        if not task.settles_game:
+            return self
         require_extra()
         prepared = copy.copy(self)
-        prepared._progress, prepared._awaits_seats = progress, design is None
-        for seat in design.role_seats() if design else ():
+        prepared._progress, prepared._awaits_seats = task.progress, task.game_is_unknown
+        for seat in task.design.role_seats() if task.design else ():
             if self.objection(seat) is None:
                 prepared.networks_for(seat)
         return prepared

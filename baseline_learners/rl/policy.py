@@ -14,6 +14,7 @@ from baseline_learners.rl.views import first_view, next_round, next_view, seat_o
 from limited_info_envs import Design, Feedback, InputError, Seat, design_of
 from limited_info_envs.core.compiled import Doubles, Floats, Mask
 from limited_info_envs.lanes.observer import Layout
+from limited_info_envs.lanes.policy import Task
 
 
 def from_policy(
@@ -79,7 +80,8 @@ def from_policy(
     vars(learner).update(name=str(name), hints=Hints(expensive=bool(expensive)), reads="full" if env is None else "own")
     if env is None:
         return learner
-    fixed = learner.prepared_for(design := design_of(env))
+    design = design_of(env)
+    fixed = learner.bound_to(Task(design=design))
     vars(fixed).update(needs=design.protocol.feedback, is_fixed=True, foreign=_foreign_seats(env, design))
     return fixed
 
@@ -115,8 +117,9 @@ class PolicyLearner(Learner):
     def __repr__(self) -> str:
         return f"from_policy({self.name})"
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
-        if design is None and not self.is_fixed:
+    def bound_to(self, task: Task) -> Learner:
+        design = task.design
+        if task.game_is_unknown and not self.is_fixed:
             raise InputError(
                 f"{self.name} needs a game to say what it observes; give the game, or pass env= to from_policy"
             )
@@ -139,7 +142,7 @@ class PolicyLearner(Learner):
 
     def reset(self) -> None:
         if self.layout is None:
-            raise InputError(f"{self.name} has not met its game; start what prepared_for(design) returns")
+            raise InputError(f"{self.name} has not met its game; start what bound_to(task) returns")
         self._guard = Guard(self.model, self.seat, self.hints.expensive)
         self._view, self._round = first_view(self.layout, self.lanes), np.zeros(self.lanes, np.int32)
         self._think(self.model.blank_memory(self.lanes))

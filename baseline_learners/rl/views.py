@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from baseline_learners.core.learner import Learner
+from baseline_learners.core.state import forecast_of
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, Mask, kernel
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.lanes.observer import Layout
@@ -53,7 +54,7 @@ def seat_objection(layout: Layout, actions: int, seat: Seat) -> str | None:
 
 def anchor_view(anchor: Learner) -> Floats:
     """The logarithms (action, lane) of a started learner's forecast."""
-    logarithms: Floats = np.log(np.maximum(anchor.forecast(), np.float32(1e-6)))
+    logarithms: Floats = np.log(np.maximum(forecast_of(anchor), np.float32(1e-6)))
     return logarithms
 
 

@@ -1,6 +1,5 @@
 """One machine in a seat."""
 
-import copy
 from dataclasses import replace
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
@@ -10,7 +9,7 @@ import numpy as np
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Parameter, Value, error_parameter, option
-from baseline_learners.strategies.machines.cooperation import cooperation_among, cooperation_in, mirrored
+from baseline_learners.strategies.machines.cooperation import cooperation_among, facing, mirrored
 from baseline_learners.strategies.machines.machine import Machine
 from baseline_learners.strategies.machines.named import MACHINES, MachineLike, is_named, make_machine, name_of
 from baseline_learners.strategies.machines.sets import machines_for
@@ -18,6 +17,7 @@ from baseline_learners.strategies.machines.tables import action_probabilities, p
 from limited_info_envs import Design, Feedback, InputError, Seat
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, kernel, lane_array
 from limited_info_envs.core.feedback import FeedbackLevel
+from limited_info_envs.lanes.policy import Task
 
 _WATCHES: dict[str, Any] = {
     "highest": np.max,
@@ -75,18 +75,19 @@ class FixedMachine(Learner):
     error: Value = error_parameter()
     watches: str = option(*_WATCHES)
 
-    _cooperation = 0
+    cooperation: int = 0
+    """The action that named machines call cooperation."""
 
     def __init__(self, machine: MachineLike = "tit-for-tat", **given: Any) -> None:
         super().__init__(machine=machine, **given)
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
-        facing = self._facing(design)
-        if design is None or design.protocol.feedback == "full":
-            return facing
+    def bound_to(self, task: Task) -> Learner:
+        turned = facing(self, task, self._is_named)
+        if task.design is None or task.design.protocol.feedback == "full":
+            return turned
         reader = _PayoffReader()
-        vars(reader).update(vars(facing))
-        reader.study(design)
+        vars(reader).update(vars(turned))
+        reader.study(task.design)
         return reader
 
     def objection(self, seat: Seat) -> str | None:
@@ -101,7 +102,7 @@ class FixedMachine(Learner):
 
     def reset(self) -> None:
         if self.seat.labels and self._is_named:
-            self._cooperation = cooperation_among(self.seat.labels)
+            self.cooperation = cooperation_among(self.seat.labels)
         self.states: Ints = lane_array(self.lanes, np.int32)
         self._tables, self._slips = tables_of((self._machine,)), bool(self.error.any())
         self._unwatched = np.zeros(self.lanes, np.int32) if self._is_deaf else None
@@ -121,15 +122,6 @@ class FixedMachine(Learner):
         seen = self._seen(feedback) if self._unwatched is None else self._unwatched
         _move_or_restart(self._tables.moves, self.states, seen, feedback.match_over)
 
-    def _facing(self, design: Design | None) -> "FixedMachine":
-        """With the game's own action for cooperation."""
-        cooperation = cooperation_in(design) if design is not None and self._is_named else 0
-        if cooperation == self._cooperation:
-            return self
-        facing = copy.copy(self)
-        facing._cooperation = cooperation
-        return facing
-
     @property
     def _is_named(self) -> bool:
         return isinstance(self.machine, str)
@@ -137,7 +129,7 @@ class FixedMachine(Learner):
     @property
     def _machine(self) -> Machine:
         machine = make_machine(self.machine)
-        return mirrored(machine) if self._cooperation else machine
+        return mirrored(machine) if self.cooperation else machine
 
     @property
     def _is_deaf(self) -> bool:
@@ -149,7 +141,7 @@ class FixedMachine(Learner):
 
     def _watched(self, others: Indices) -> Any:
         """For a named machine, defection is the higher action."""
-        return self._cooperation ^ _WATCHES[self.watches](self._cooperation ^ others, axis=0)
+        return self.cooperation ^ _WATCHES[self.watches](self.cooperation ^ others, axis=0)
 
 
 class _Clues(NamedTuple):

@@ -1,6 +1,5 @@
 """What the learners over machines share: blocks, beliefs, and play with the machine known or hidden."""
 
-import copy
 from abc import abstractmethod
 from typing import Any, ClassVar, NamedTuple
 
@@ -13,14 +12,15 @@ from baseline_learners.core.sampling import sample
 from baseline_learners.strategies import hidden
 from baseline_learners.strategies.beliefs import extend_stretches, review, suspects_of, values_of
 from baseline_learners.strategies.blocks import EARNED, EXPECTED, LENGTH, advance
-from baseline_learners.strategies.machines.cooperation import cooperation_in, mirrored
+from baseline_learners.strategies.machines.cooperation import facing, mirrored
 from baseline_learners.strategies.machines.named import is_named, make_machine, name_of
 from baseline_learners.strategies.machines.sets import SETS, Machines, listed_machines, machines_for
 from baseline_learners.strategies.machines.tables import action_probabilities, move, play, slip, tables_of
 from limited_info_envs.core.checks import MAX_ROUNDS, InputError
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, Words, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback, FeedbackLevel, Seat
-from limited_info_envs.games.design import Design
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import only_in
 
 MAX_STATE_CELLS = 2**28
 
@@ -115,7 +115,8 @@ class StrategyLearner(Learner):
     valued_from: str = option("start", "inferred")
     entry: str = option("start", "kept", "history")
 
-    _cooperation = 0
+    cooperation: int = 0
+    """The action that named machines call cooperation."""
 
     @abstractmethod
     def prepare(self, options: int, suspects: int) -> None:
@@ -139,15 +140,10 @@ class StrategyLearner(Learner):
         likeliest = np.add.reduceat(self.posterior, self._own.starts).argmax(axis=0) if self._hidden else None
         return self._own.owners[self.states] if likeliest is None else likeliest.astype(np.int32)
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
+    def bound_to(self, task: Task) -> Learner:
         lists = [each for each in (self.machines, self.opponents) if isinstance(each, tuple)]
         has_names = any(isinstance(machine, str) for each in lists for machine in each)
-        cooperation = cooperation_in(design) if design is not None and has_names else 0
-        if cooperation == self._cooperation:
-            return self
-        facing = copy.copy(self)
-        facing._cooperation = cooperation
-        return facing
+        return facing(self, task, has_names)
 
     def objection(self, seat: Seat) -> str | None:
         if seat.payoff_table is None:
@@ -189,7 +185,8 @@ class StrategyLearner(Learner):
 
     def reset_lanes(self, lanes: Mask) -> None:
         was_hidden = self._hidden
-        super().reset_lanes(lanes)
+        with only_in(self, lanes):
+            self.reset()
         if not was_hidden:
             self._reveal(np.flatnonzero(lanes))
 
@@ -270,7 +267,7 @@ class StrategyLearner(Learner):
         return machines_for(self._meant(self.machines), own, other), machines_for(self._meant(opponents), other, own)
 
     def _meant(self, machines: Any) -> Any:
-        if isinstance(machines, str) or not self._cooperation:
+        if isinstance(machines, str) or not self.cooperation:
             return machines
         return [mirrored(make_machine(each)) if isinstance(each, str) else each for each in machines]
 

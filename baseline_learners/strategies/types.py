@@ -5,11 +5,12 @@ from typing import Any
 
 from baseline_learners.core.learner import Learner
 from baseline_learners.strategies.fixed import FixedMachine
-from baseline_learners.strategies.machines.cooperation import names_are_reversed
+from baseline_learners.strategies.machines.cooperation import facing, names_are_reversed
 from baseline_learners.strategies.machines.machine import Machine
 from baseline_learners.strategies.machines.named import MACHINES, is_named, name_of, spelled
-from limited_info_envs import Design, Feedback, InputError, Seat
+from limited_info_envs import Feedback, InputError, Seat
 from limited_info_envs.core.compiled import Ints
+from limited_info_envs.lanes.policy import Task
 
 # Inputs are the own action and then the other's: CC, CD, DC and DD.
 _ON_BOTH_ACTIONS = {
@@ -30,13 +31,14 @@ class _MachineType(FixedMachine):
         super().__init__(machine)
         vars(self)["needs"] = "own" if self._is_deaf else "full"
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Learner:
+    def bound_to(self, task: Task) -> Learner:
+        design = task.design
         if design is not None and self.borrows_name and names_are_reversed(design):
             raise InputError(
                 f"cooperation is action 1 in {design.name}, so {self.machine!r} is not {name_of(self.machine)}; give "
                 "the type by its name, or name it yourself in a dict"
             )
-        return self._facing(design)
+        return facing(self, task, self._is_named)
 
 
 class _SelfWatching(_MachineType):

@@ -7,6 +7,7 @@ from leaderboard_cells import DATA, ROOT, study
 
 import evaluation
 from baseline_learners import make_learner
+from limited_info_envs.lanes.policy import Task
 
 PAGE = ROOT / "docs/evidence/learners.md"
 RUNS = 400
@@ -21,8 +22,8 @@ def row(name: str) -> list[str]:
     data = study(name)
     (design,), cells = data.designs.values(), []
     partner = evaluation.fit(data, "generalist", intervals=False, workers=1).learner
-    for agent in (make_learner(each).unaware_of(name) for each in AGENTS.values()):
-        earned, ready = [], agent.prepared_for(design)
+    for agent in (make_learner(each).bound_to(Task(studies=(name,))) for each in AGENTS.values()):
+        earned, ready = [], agent.bound_to(Task(design=design))
         for seat in range(design.game.players)[:2]:
             seats = [ready if place == seat else partner for place in range(design.game.players)]
             payoffs = evaluation.simulate(design, seats, runs=RUNS, seed=0, workers=1, trajectories=True).payoffs

@@ -13,6 +13,7 @@ import pandas as pd
 import evaluation
 from baseline_learners import Calibration, Hints, IndividualDifferences, Learner, make_learner
 from baseline_learners.core.parameters import Scale
+from baseline_learners.core.settings import search_ranges
 from baseline_learners.rl import ScratchDQN, ScratchPPO
 from baseline_learners.rl.extra import require_extra
 from limited_info_envs import InputError
@@ -74,7 +75,7 @@ class Scanned:
     """
 
     def fit_to(self, calibration: Calibration) -> dict[str, float]:
-        ranges = self.search_ranges(Scale.of([batch.seat for batch in calibration.batches]))
+        ranges = search_ranges(self, Scale.of([batch.seat for batch in calibration.batches]))
         best = dict.fromkeys(ranges, 0.5)
 
         def values(places: dict[str, float]) -> dict[str, float]:
@@ -114,7 +115,7 @@ def learners_of(row: str) -> list[Learner]:
         learner = {each.name: each() for each in (ScannedPPO, ScannedDQN)}.get(name) or make_learner(name)
     if state == "trained":
         learner = learner.replace(
-            **{name: learner.parameters[name] for name in learner.search_ranges(Scale(0, 1, 2, False))}
+            **{name: learner.parameters[name] for name in search_ranges(learner, Scale(0, 1, 2, False))}
         )
     return [learner.replace(seed=seed, seeds=1) for seed in range(SEEDS)] if name in TRAINED else [learner]
 

@@ -1,12 +1,10 @@
 """The entry point."""
 
-import codecs
 import io
 import sys
 from typing import Annotated, Any
 
 import typer
-from anyascii import anyascii
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from evaluation.command.subcommands import (
@@ -85,17 +83,11 @@ def _about(
     """Learning in games where a player sees only its own action and payoff."""
 
 
-def _in_plain_letters(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeEncodeError)
-    return anyascii(error.object[error.start : error.end]) or "?", error.end
-
-
 def main() -> None:
-    # Windows' code pages lack most scripts, and the lines of our tables.
-    codecs.register_error("plain-letters", _in_plain_letters)
+    # Windows' code pages lack most scripts.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="plain-letters")
+            stream.reconfigure(errors="backslashreplace")
     try:
         app()
     except (ValueError, OSError, MemoryError) as error:

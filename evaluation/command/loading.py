@@ -2,8 +2,7 @@
 
 import re
 import sys
-from collections.abc import Sequence
-from dataclasses import asdict
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -27,10 +26,8 @@ def load_data(source: Source) -> Dataset:
 
 
 def _whole(source: Source) -> Dataset:
-    options, defaults = asdict(source), asdict(Source())
-    del options["role"], options["after_round"]
-    files, treatment = options.pop("data") or ["selten_chmura"], options.pop("treatment")
-    given = [name for name, typed in options.items() if typed not in (defaults[name], [])]
+    files, treatment = source.data or ["selten_chmura"], source.reading.get("treatment")
+    given = [name for name in source.reading if name != "treatment"]
     first = files[0]
     if len(files) == 1 and dataset_name(first) in DATASETS and not (given and Path(first).is_file()):
         if given:
@@ -38,15 +35,16 @@ def _whole(source: Source) -> Dataset:
         return load_dataset(first, treatment)
     if absent := [file for file in files if not Path(file).exists()]:
         raise InputError(f"{absent[0]!r} is neither a file nor one of the data sets {listed(DATASETS)}")
-    options |= {
-        "game": parse_games(source.game or ()),
-        "columns": _parse_columns(source.columns or ()),
-        "actions": _parse_actions(source.actions),
-        "roles": None if source.roles is None else parse_names(source.roles),
-        "covariates": parse_names(",".join(source.covariates or ())),
-        "missing": _parse_codes(source.missing or ()),
+    parsers: dict[str, Callable[[Any], Any]] = {
+        "game": parse_games,
+        "columns": _parse_columns,
+        "actions": _parse_actions,
+        "roles": parse_names,
+        "covariates": lambda texts: parse_names(",".join(texts)),
+        "missing": _parse_codes,
     }
-    return read_choices(files, treatment=treatment, **options)
+    options = {name: parsers[name](typed) if name in parsers else typed for name, typed in source.reading.items()}
+    return read_choices(files, **options)
 
 
 def show_what_was_read(data: Dataset, json: bool) -> None:

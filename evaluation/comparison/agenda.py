@@ -7,7 +7,7 @@ from functools import cached_property
 from baseline_learners import Learner
 from baseline_learners.core.parameters import Scale
 from evaluation.comparison.splits import Fold, Plan, Side
-from evaluation.comparison.tasks import Conversions, Task, conversions_of
+from evaluation.comparison.tasks import Conversions, FoldTask, conversions_of
 from evaluation.data.dataset import Dataset
 from evaluation.fitting.effort import Effort
 from evaluation.scores.admission import Entrant
@@ -41,7 +41,7 @@ class Agenda:
         return self.data if self.calibration is None else self.calibration
 
     @cached_property
-    def tasks(self) -> list[tuple[Fold, Task]]:
+    def tasks(self) -> list[tuple[Fold, FoldTask]]:
         matched = _matched_forecasts(self.entrants, self.plan, self.scores)
         tasks = []
         for score in self.scores:
@@ -62,13 +62,13 @@ class Agenda:
             self._whole[key] = SCORES[score].of(data, needs, reads)
         return self._whole[key]
 
-    def _fitted(self, score: str, name: str, fold: Fold) -> Task:
+    def _fitted(self, score: str, name: str, fold: Fold) -> FoldTask:
         fitted, scored = self.entrants[name]
         is_reported = fold is self.plan.folds[0] and score == self.scores[-1]
         calibration = self._part(score, fitted, fold.calibration)
         validation = self._part(score, scored, fold.validation) if fold.validation else None
         conversions = self._conversions.get(name)
-        return Task(
+        return FoldTask(
             name,
             fitted.learner,
             score,
@@ -81,10 +81,10 @@ class Agenda:
             self.effort,
         )
 
-    def _read_out(self, score: str, name: str, fold: Fold, forecasts: Learner) -> Task:
+    def _read_out(self, score: str, name: str, fold: Fold, forecasts: Learner) -> FoldTask:
         assert fold.validation is not None
         part = self._part(score, self.entrants[name][1], fold.validation)
-        return Task(name, forecasts, score, fold.number, False, part, part, None, self.seed, self.effort)
+        return FoldTask(name, forecasts, score, fold.number, False, part, part, None, self.seed, self.effort)
 
     def _part(self, score: str, entrant: Entrant, side: Side) -> tuple[Score, Indices]:
         return entrant.seated(self.whole(score, side.data, entrant.learner.needs, entrant.learner.reads)), side.units

@@ -9,6 +9,7 @@ from evaluation.data.dataset import Dataset
 from evaluation.scores.admission import Entrant, admit
 from evaluation.scores.playback import Forecasts
 from limited_info_envs.core.checks import ConformanceError, InputError
+from limited_info_envs.lanes.some_lanes import require_lanes
 
 Entry = LearnerLike | list[LearnerLike]
 """A list stands for a learner a role."""
@@ -54,7 +55,7 @@ def admit_all(
     """Each learner as it is calibrated and as it is validated, and the reasons of those who cannot take part."""
     entrants, left_out = {}, {}
     for name, model in models.items():
-        model.check_lanes(1)
+        require_lanes(model, 1)
         if isinstance(model, Forecasts):  # Nothing is fitted, and each fold matches them to its own rows.
             entrants[name] = (Entrant(model, {}, tuple(model.hints.notes), False),) * 2
             continue

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Iterator, Sequence
 
 from baseline_learners.core.parameters import Scale
+from baseline_learners.core.settings import search_ranges
 from evaluation.comparison.agenda import Agenda
-from evaluation.comparison.tasks import Done, Task
+from evaluation.comparison.tasks import Done, FoldTask
 from evaluation.data.dataset import Dataset
 from evaluation.fitting.effort import effort_notes
 from evaluation.fitting.fit import interval_notes
@@ -22,7 +23,7 @@ def method_notes(agenda: Agenda, done: Done, simulated: Collection[str], interva
         yield from (f"{task.name}: {note}" for note in result["estimated"].get("notes", []))
     scale = Scale.of(source.all_seats())
     for task in tasks:
-        if task.learner.hints.one_estimate and task.learner.search_ranges(scale):
+        if task.learner.hints.one_estimate and search_ranges(task.learner, scale):
             yield f"{task.name} is estimated by its likelihood, and that one estimate serves every score."
     for task in tasks:
         if task.learner.hints.expensive and task.name not in simulated:
@@ -49,7 +50,7 @@ def _pooling_note(data: Dataset) -> list[str]:
     return [f"One set of parameters serves all treatments: {'; '.join(data.treatments)}."]
 
 
-def _conversion_note(calibration: Dataset | None, tasks: Sequence[Task]) -> list[str]:
+def _conversion_note(calibration: Dataset | None, tasks: Sequence[FoldTask]) -> list[str]:
     if calibration is None:
         return []
     if all(task.conversions is None for task in tasks):

@@ -10,6 +10,7 @@ import pandas as pd
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Scale
+from baseline_learners.core.settings import search_ranges
 from evaluation.comparison.entrants import Learners, named_learners
 from evaluation.fitting.fit import fit
 from evaluation.fitting.refits import checked_resamples
@@ -75,7 +76,7 @@ def recover_parameters(
     """
     design, truth = design_of(env), make_learner(learner)
     blank = left_open(truth, design, [hold] if isinstance(hold, str) else hold)
-    if not (names := list(blank.search_ranges(Scale.of(design.role_seats())))):
+    if not (names := list(search_ranges(blank, Scale.of(design.role_seats())))):
         raise InputError(f"{truth.name} has no parameter left to recover")
     job = partial(_estimate, design, truth, blank, sessions, checked_resamples(bootstrap))
     fits = list(
@@ -154,7 +155,7 @@ def left_open(truth: Learner, design: Design, hold: Collection[str]) -> Learner:
     known_names(truth.name, hold, truth.declared)
     blank = truth.replace()
     blank.given = frozenset()
-    searched = blank.search_ranges(Scale.of(design.role_seats())).keys()
+    searched = search_ranges(blank, Scale.of(design.role_seats())).keys()
     blank.given = (truth.given - searched).union(hold)
     return blank
 

@@ -6,6 +6,7 @@ from typing import TypedDict
 
 from baseline_learners import Learner, Range
 from baseline_learners.core.parameters import Scale
+from baseline_learners.core.settings import search_ranges
 from evaluation.comparison.splits import Fold
 from evaluation.fitting.effort import Effort
 from evaluation.fitting.estimates import Estimated
@@ -26,7 +27,7 @@ class Result(TypedDict):
 
 
 @dataclass(frozen=True)
-class Task:
+class FoldTask:
     """It holds whole scores, which tasks share, until it runs."""
 
     name: str
@@ -67,10 +68,10 @@ class Task:
         return objective.score.evaluate(objective.learners(found["values"]), self.seed)
 
 
-Done = list[tuple[Fold, Task, Result]]
+Done = list[tuple[Fold, FoldTask, Result]]
 
 
-def sharing_estimates(tasks: Sequence[Task]) -> list[list[int]]:
+def sharing_estimates(tasks: Sequence[FoldTask]) -> list[list[int]]:
     """The tasks' numbers, in groups that need one estimate between them."""
     groups: dict[object, list[int]] = {}
     for number, task in enumerate(tasks):
@@ -78,7 +79,7 @@ def sharing_estimates(tasks: Sequence[Task]) -> list[list[int]]:
     return list(groups.values())
 
 
-def run_group(tasks: Sequence[Task], intervals: bool) -> list[Result]:
+def run_group(tasks: Sequence[FoldTask], intervals: bool) -> list[Result]:
     """The last task makes the estimate, since it is the one that may be reported."""
     objectives, last = [task.objective() for task in tasks], tasks[-1]
     (found,) = estimate(objectives[-1], last.seed, intervals and last.reported)
@@ -93,7 +94,7 @@ def run_group(tasks: Sequence[Task], intervals: bool) -> list[Result]:
 
 
 def conversions_of(learner: Learner, calibration: Scale, validation: Scale) -> Conversions:
-    old, new = learner.search_ranges(calibration), learner.search_ranges(validation)
+    old, new = search_ranges(learner, calibration), search_ranges(learner, validation)
     # A parameter that the validation game has no use for, such as a window, keeps the learner's own value.
     unused = {name: Range(learner.parameters[name], learner.parameters[name]) for name in old.keys() - new.keys()}
     return {name: (span, {**new, **unused}[name]) for name, span in old.items() if span != new.get(name)}

@@ -29,6 +29,7 @@ from limited_info_envs.core.checks import whole_number
 from limited_info_envs.core.compiled import Doubles
 from limited_info_envs.core.streams import Streams, resolve_seed
 from limited_info_envs.lanes.lineup import Place
+from limited_info_envs.lanes.policy import Task
 
 MAX_LEARNERS = 250
 _WORTH_PROCESSES = 3e8
@@ -121,7 +122,10 @@ def _players(design: Design, learners: Any, progress: bool) -> dict[str, Learner
         learners = [_as_machine(each, design) for each in as_list(learners)]
     named = named_learners(learners)
     whole_number("the number of learners", len(named), 1, MAX_LEARNERS)
-    players, lane = {name: each.prepared_for(design, progress) for name, each in named.items()}, np.zeros(1, np.int64)
+    players, lane = (
+        {name: each.bound_to(Task(design=design, progress=progress)) for name, each in named.items()},
+        np.zeros(1, np.int64),
+    )
     for player in players.values():
         for seat in () if player.hints.expensive else design.role_seats():
             player.start(seat, Streams(0, lane))  # Whoever cannot play is refused before anybody does.

@@ -19,7 +19,8 @@ def samples_of(units: int, jackknife: bool, resamples: int, seed: int) -> tuple[
         return [], []
     random, groups = np.random.default_rng(seed), min(units, MOST_GROUPS)
     drawn, group = list(random.integers(units, size=(resamples, units))), random.permutation(units) % groups
-    return [np.flatnonzero(group != each) for each in range(groups * jackknife)], drawn
+    left_out = range(groups) if jackknife else ()
+    return [np.flatnonzero(group != each) for each in left_out], drawn
 
 
 def widened(

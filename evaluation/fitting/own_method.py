@@ -14,6 +14,7 @@ from evaluation.fitting.searched import Search
 from evaluation.scores.score import Score
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
+from limited_info_envs.lanes.some_lanes import require_lanes
 
 
 class OwnMethod(Estimator[Learner]):
@@ -31,7 +32,7 @@ def _own(learner: Learner, calibration: "_Calibration") -> Estimated:
     if assigned := [name for name, value in vars(asked).items() if value is not vars(learner).get(name, found)]:
         raise InputError(f"{owner}.fit_to() assigns self.{assigned[0]}; declare it as a parameter, and return it")
     fitted = learner.replace(**found)
-    fitted.check_lanes(1)
+    require_lanes(fitted, 1)
     return settled({(0, name): fitted.parameters.get(name, found[name]) for name in found if name not in learner.given})
 
 

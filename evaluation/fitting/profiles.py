@@ -70,7 +70,7 @@ def clustering_of(objective: Objective, position: Doubles, uneven: bool) -> Clus
         (without @ slopes[..., None])[..., 0].var(axis=0) * (units - 1),
         np.full(len(position), units - 1.0),
     )
-    for slot in range(len(position) * uneven):
+    for slot in range(len(position)) if uneven else ():
         # Under the model, the steps have a covariance that is a diagonal less a matrix of low rank.
         pulls = np.einsum("uij,uj->ui", own, without[:, slot])
         alone, shared = (pulls * without[:, slot]).sum(axis=1), (pulls @ covariance * pulls).sum(axis=1)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from baseline_learners import Learner
+from baseline_learners.core.settings import assuming
 from evaluation.fitting.descent import Ends, descend
 from evaluation.fitting.evolution import evolve, hop
 from evaluation.fitting.objective import Objective, Slot
@@ -108,7 +109,7 @@ def _by_way_of_guide(objective: Objective, random: np.random.Generator) -> Optim
     if guide is None or not (shared := {slot: span for slot, span in objective.ranges.items() if _has(guide, slot)}):
         return None
     some = objective.on(score.sample(_SAMPLE, random)) if score.size > 2 * _SAMPLE else objective
-    guide = guide.assuming(objective.learner.assumed_range)
+    guide = assuming(guide, objective.learner.assumed_range)
     guided = search(replace(some, learner=guide, ranges=shared), int(random.integers(2**32)))
     near = _different(guided.ends, _GUIDED).position
     points = np.repeat(_OTHER_SLOTS, len(near))[:, None].repeat(len(slots), axis=1)

@@ -7,9 +7,9 @@ from importlib import resources
 from pathlib import Path
 
 from evaluation.data.designs import MAX_PAYOFFS, as_data, packed
+from evaluation.folder import write_files
 from evaluation.lab.fragments import instructions_html, range_of, table_html
 from evaluation.lab.schedules import schedules_of
-from evaluation.results.folder import write_files
 from limited_info_envs import Design, design_of
 from limited_info_envs.core.checks import real_number, whole_number
 from limited_info_envs.core.streams import resolve_seed

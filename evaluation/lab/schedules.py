@@ -34,7 +34,9 @@ def schedules_of(design: Design, count: int, seed: int) -> list[dict[str, Any]]:
         lowest.choices[:], highest.choices[:] = 0, np.array(game.actions)[:, None] - 1
         for engine in (paced, lowest, highest):
             engine.step()
-        by_agent = {"decides": decides * 1, "paid": paced.by_agent(paced.due) * 1} if max(design.pace) > 1 else {}
+        by_agent = {}
+        if max(design.pace) > 1:
+            by_agent = {"decides": decides.astype(int), "paid": paced.by_agent(paced.due).astype(int)}
         if protocol.action_error:
             by_agent["slips"] = paced.by_agent(np.where(lowest.actions == highest.actions, lowest.actions, -1))
         if protocol.payoff_noise:

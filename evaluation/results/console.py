@@ -1,6 +1,7 @@
 """Headings and tables for the terminal."""
 
 import io
+import sys
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -20,7 +21,8 @@ def as_text(parts: Iterable[RenderableType]) -> str:
 
 
 def print_parts(parts: Iterable[RenderableType]) -> None:
-    if (console := Console()).is_terminal:
+    console = Console(width=None if sys.stdout.isatty() else PLAIN_WIDTH)
+    if console.is_terminal or console.options.ascii_only:  # Rich then draws tables with the signs that there are.
         _show(parts, console)
     else:
         print(as_text(parts))

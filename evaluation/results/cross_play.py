@@ -11,9 +11,9 @@ import numpy as np
 import pandas as pd
 from rich.console import RenderableType
 
+from evaluation.folder import write_files
 from evaluation.results import console
 from evaluation.results.files import as_csv
-from evaluation.results.folder import write_files
 from evaluation.results.stored import records
 from evaluation.results.tables import figures, with_margin
 

@@ -75,7 +75,8 @@ def check_panels(
 def gathered(panels: Sequence[Panel], named: bool = True) -> Figure:
     """With one legend for all. Unless it is ``named``, a panel leaves its treatment to a heading outside."""
     treatments = Counter(each.group for each in panels)
-    a_row_each = len(treatments) > 1 and len({*treatments.values()}) == 1 < treatments[panels[0].group]
+    are_alike = len({*treatments.values()}) == 1
+    a_row_each = len(treatments) > 1 and are_alike and treatments[panels[0].group] > 1
     columns = treatments[panels[0].group] if a_row_each else min(len(panels), 2 if len(panels) == 4 else 3)
     rows = math.ceil(len(panels) / columns)
     figure, entries = Figure(layout="constrained"), dict[str, Any]()

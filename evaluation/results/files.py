@@ -8,8 +8,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from evaluation.folder import write_files
 from evaluation.jobs.workers import run_jobs
-from evaluation.results.folder import write_files
 from evaluation.results.latex import as_latex
 from evaluation.results.records import BoardRecord
 from evaluation.results.stored import TABLES, as_json

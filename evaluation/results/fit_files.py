@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 
 from baseline_learners.storage import as_stored, from_stored
+from evaluation.folder import write_files
 from evaluation.results import tables
 from evaluation.results.files import as_csv
-from evaluation.results.folder import write_files
 from evaluation.results.latex import as_latex
 from evaluation.results.records import FitRecord
 from evaluation.results.stored import records, table_of

@@ -1,10 +1,6 @@
 """Tables for a paper. They need the booktabs package."""
 
-import re
 import unicodedata
-
-from anyascii import anyascii
-from pylatexenc.latexencode import unicode_to_latex
 
 from evaluation.results.tables import TextTable
 
@@ -22,10 +18,6 @@ _ESCAPES = str.maketrans(
         "±": r"$\pm$",
     }
 )
-
-
-# What pdfLaTeX can set without a package: most Latin letters, Greek ones as in formulas, and some signs.
-_SETTABLE = re.compile(r"(?![«»ÐÞðþĄąĐđĘęĮįŉŊŋŲų])[\x00-\u017e\u0391-\u03a1\u03a3-\u03a9\u03b1-\u03c9€≤≥≠]")
 
 
 def as_latex(table: TextTable) -> str:
@@ -49,7 +41,5 @@ def as_latex(table: TextTable) -> str:
 
 
 def _escaped(text: str) -> str:
-    """In ASCII. Other scripts are spelt in Latin letters."""
     letters = (" " if unicodedata.category(each) == "Cc" else each for each in unicodedata.normalize("NFC", text))
-    settable = "".join(each if _SETTABLE.match(each) else anyascii(each) for each in letters)
-    return str(unicode_to_latex(settable.translate(_ESCAPES), non_ascii_only=True, unknown_char_warning=False))
+    return "".join(letters).translate(_ESCAPES)

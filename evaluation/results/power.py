@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 import pandas as pd
 from rich.console import RenderableType
 
+from evaluation.folder import write_files
 from evaluation.results import console
 from evaluation.results.files import as_csv
-from evaluation.results.folder import write_files
 from evaluation.results.stored import records
 
 if TYPE_CHECKING:

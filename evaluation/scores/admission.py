@@ -4,13 +4,14 @@ from dataclasses import dataclass, replace
 
 from baseline_learners.core.conformance import check_once
 from baseline_learners.core.learner import Learner
-from baseline_learners.populations.varying import Varying
 from evaluation.data.dataset import Dataset
 from evaluation.scores.playback import Forecasts, Playback
 from evaluation.scores.score import Score
-from evaluation.scores.traits import with_traits
+from evaluation.scores.traits import TraitsOf
 from limited_info_envs import InputError
 from limited_info_envs.core.feedback import provides
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import require_lanes
 
 _ONE_ROLE = ". Score one role with data.select(role=...) or --role, or give a learner for each role with ByRole"
 
@@ -38,15 +39,17 @@ def admit(
     learner: Learner, data: Dataset, more_feedback: bool = False, progress: bool = False, scored: bool = True
 ) -> Entrant:
     """Raises `InputError` with the reason if ``learner`` cannot take part. Data not ``scored`` only calibrate."""
-    learner.check_lanes(1)
-    learner = _unaware(learner, data) if scored else learner
-    learner = with_traits(learner, data) if isinstance(learner, Varying) else learner
+    require_lanes(learner, 1)
+    learner = learner.bound_to(Task(studies=tuple(data.studies) if scored else (), traits=TraitsOf(data)))
     learner = learner.on(data) if isinstance(learner, Forecasts) else learner
     notes = [*learner.hints.notes, *_feedback_note(learner, data, more_feedback)]
     data, stand_ins = data.with_feedback(learner.needs), {}
     objections = [_objections(learner, data, treatment) for treatment in data.treatments]
     designs = {treatment: data.designs.get(treatment) for treatment in data.treatments}
-    prepared = {design: learner.prepared_for(design, progress) for design in dict.fromkeys(designs.values())}
+    prepared = {
+        design: learner.bound_to(Task(design=design, game_is_unknown=design is None, progress=progress))
+        for design in dict.fromkeys(designs.values())
+    }
     for treatment, design in designs.items():
         if prepared[design] is not learner:
             stand_ins[treatment] = prepared[design]
@@ -61,19 +64,6 @@ def admit(
     knows_range = data.knew_payoff_range or bool(stand_ins) or all(seat.feedback == "full" for seat in data.all_seats())
     hides_range = bool(data.seats) or not knows_range
     return Entrant(learner, stand_ins, tuple(dict.fromkeys(notes)), hides_range, not any(objections))
-
-
-def _unaware(learner: Learner, data: Dataset) -> Learner:
-    unaware = learner
-    for study in data.studies:
-        try:
-            unaware = unaware.unaware_of(study)
-        except InputError:
-            learner.unaware_of(study)  # If this study alone is the trouble, the learner's own advice holds.
-            raise InputError(
-                f"{learner.name} has no weights that saw none of {', '.join(data.studies)}; score them one at a time"
-            ) from None
-    return unaware
 
 
 def _objections(learner: Learner, data: Dataset, treatment: str) -> list[str]:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from baseline_learners import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
-from baseline_learners.core.state import checked_forecast, state_of
+from baseline_learners.core.state import checked_forecast
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.scores.admission import admit
 from evaluation.scores.histories import histories_of
@@ -19,6 +19,7 @@ from evaluation.scores.score import Score, playing
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import fits_in_memory, listed
 from limited_info_envs.core.streams import resolve_seed
+from limited_info_envs.lanes.some_lanes import state_of
 
 
 def forecasts(

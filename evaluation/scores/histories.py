@@ -16,6 +16,9 @@ from limited_info_envs import Design, Seat
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask
 from limited_info_envs.core.feedback import FeedbackLevel, level_used
 
+ROWS = "rows of the data"
+"""(decision, lane): positions in `Dataset.choices`. That of a decision which is not scored has its bits flipped."""
+
 _MOST_LANES = 4096
 _TOLERABLE_GAPS = 0.02
 _BY_DECISION = ("row", "role", "action", "payoff", "forgone", "others", "scored", "match_over")
@@ -199,3 +202,28 @@ def _join_holds(
         rows["scored"][firsts],
         np.append(begins[1:] | (np.diff(rows["match"][firsts]) != 0), True),
     )
+
+
+class PeopleIn(Mapping[str, Any]):
+    """Who is in each lane of a replay, as `Task.people`. An entry is gathered only if a learner asks for it."""
+
+    def __init__(self, batch: Batch, histories: Indices) -> None:
+        self._batch, self._histories, self._names = batch, histories, ("treatment", *batch.traits, ROWS)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __getitem__(self, name: str) -> Any:
+        batch = self._batch
+        if name == "treatment":
+            return batch.treatment
+        if name == ROWS:
+            assert batch.row is not None
+            return np.where(batch.scored, batch.row, ~batch.row)[:, self._histories]
+        return batch.traits[name][..., self._histories]

@@ -7,8 +7,9 @@ from typing import Self
 
 import numpy as np
 
-from baseline_learners import Learner, Varying
+from baseline_learners import Learner
 from baseline_learners.core.parameters import Range, Scale
+from baseline_learners.core.state import level_at
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import histories_of
 from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, in_role
@@ -18,6 +19,7 @@ from evaluation.simulation.tally import Counts, shares
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel, provides
+from limited_info_envs.lanes.policy import Task
 
 _SEARCH_WORK = 2_000_000
 _SEARCH_GROUPS = (64, 1024)
@@ -49,7 +51,9 @@ class PathMSD(Score):
     def measure(
         self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
     ) -> Measured:
-        by_unit = self.at(accuracy).by_unit(learners, candidates, seed + (accuracy == "play-off"))
+        if accuracy == "play-off":  # Candidates that were picked on some draws must not be judged on the same.
+            seed += 1
+        by_unit = self.at(accuracy).by_unit(learners, candidates, seed)
         return Measured(by_unit.mean(axis=1, keepdims=True), np.empty(0))
 
     def at(self, accuracy: Accuracy) -> Self:
@@ -100,14 +104,15 @@ class PathMSD(Score):
         self, learners: Sequence[Learner], candidates: int, seed: int, replicates: bool = False
     ) -> list[Counts]:
         """For each target, (candidate, *shape). Treatments with one design share a simulation if they can."""
-        found, differ = {}, isinstance(learners[0], Varying)
+        somebody = Task(people={"treatment": self.targets[0].treatment, "role": 0})
+        found, differ = {}, learners[0].bound_to(somebody) is not learners[0]
         keys = [(target.design, target.treatment if differ else "") for target in self.targets]
         for key, target in dict(zip(keys, self.targets, strict=True)).items():
             design = target.design
             if all(learner.hints.blind for learner in learners):
                 found[key] = np.broadcast_to(target.uniform() > 0, (candidates, *target.shape)).astype(np.int64)
                 continue
-            played, level = design, learners[0].level_at(design.protocol.feedback)
+            played, level = design, level_at(learners[0], design.protocol.feedback)
             if target.treatment not in self.stand_ins and provides(design.protocol.feedback, level):
                 played = design.with_protocol(feedback=level)  # Feedback that it ignores would cost time.
             seats = [

@@ -6,12 +6,13 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from baseline_learners import Batch, Hints, Learner
+from baseline_learners import Hints, Learner
 from baseline_learners.core.sampling import SUM_TOLERANCE
 from evaluation.data.dataset import HISTORY, MOMENT, Dataset
-from evaluation.scores.histories import histories_of
+from evaluation.scores.histories import ROWS, histories_of
 from limited_info_envs import Feedback, InputError
 from limited_info_envs.core.compiled import Floats, Indices, Mask
+from limited_info_envs.lanes.policy import Task
 
 MADE_ELSEWHERE = "were made elsewhere, and the library did not check that they were held out."
 _KEYS = [*HISTORY, *MOMENT]
@@ -21,28 +22,29 @@ class Playback(Learner):
     """``by_row`` is (row of the data's choices, action). A row of NaN is one that no score may need."""
 
     hints = Hints()
-    _by_step: Floats | None = None
+    _rows: Indices | None = None
 
     def __init__(self, by_row: Floats) -> None:
         super().__init__()
         self.by_row = by_row
 
-    def for_histories(self, batch: Batch, histories: Indices) -> Self:
-        assert batch.row is not None
-        own, stated = copy.copy(self), self.by_row[batch.row[:, histories], : batch.seat.actions]
-        unneeded = np.isnan(stated) & ~batch.scored[:, histories, None]
-        own._by_step = np.where(unneeded, 1 / batch.seat.actions, stated).swapaxes(1, 2)
+    def bound_to(self, task: Task) -> Self:
+        if ROWS not in task.people:
+            return self
+        own = copy.copy(self)
+        own._rows = task.people[ROWS]
         return own
 
     def reset(self) -> None:
-        if self._by_step is None:
+        if self._rows is None:
             raise InputError(f"{self.name} only forecasts people's recorded decisions, so it cannot play")
         self._step = 0
 
     def probabilities(self) -> Floats:
-        assert self._by_step is not None
-        forecast: Floats = self._by_step[self._step]
-        return forecast
+        assert self._rows is not None
+        rows = self._rows[self._step]
+        forecast: Floats = self.by_row[np.where(rows < 0, ~rows, rows), : self.seat.actions].T
+        return np.where(np.isnan(forecast) & (rows < 0), np.float32(1 / self.seat.actions), forecast)
 
     def update(self, feedback: Feedback) -> None:
         self._step += 1

@@ -6,12 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from baseline_learners import Batch, Learner
-from evaluation.scores.playback import Playback
+from baseline_learners.core.state import forecast_of
+from evaluation.scores.histories import PeopleIn
 from limited_info_envs import Feedback
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask, helper, kernel, lane_array
 from limited_info_envs.core.loop import Loop
 from limited_info_envs.core.packs import PACK, larger, packs, where
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import update_where_seen
 
 LOWEST_PROBABILITY = 1e-6
 """Log loss counts a lower forecast as this, so that one choice which a learner rules out costs 13.8, not infinity."""
@@ -42,7 +45,7 @@ def replay(
     step = np.zeros(1, np.int64)
 
     def score() -> None:
-        _follow(started.forecast(), step, histories, recorded, current, logarithmic, running, curvature)
+        _follow(forecast_of(started), step, histories, recorded, current, logarithmic, running, curvature)
 
     def score_and_learn() -> None:
         score()
@@ -62,7 +65,7 @@ def replay(
         if stop < steps - 1 and complete[stop]:
             started.update(feedback)
         elif stop < steps - 1:
-            started.update_where_seen(feedback, np.tile(batch.seen[stop, histories], copies))
+            update_where_seen(started, feedback, np.tile(batch.seen[stop, histories], copies))
             loop = Loop(score_and_learn, started.hints.in_kernels)  # The state has moved to new arrays.
     return Replayed((losses if logarithmic else running).reshape(copies, -1), curvature)
 
@@ -75,15 +78,12 @@ def watched(learner: Learner, batch: Batch, seed: int) -> Iterator[Learner]:
         if seen.all():
             started.update(batch.feedback(step))
         else:
-            started.update_where_seen(batch.feedback(step), seen)
+            update_where_seen(started, batch.feedback(step), seen)
         yield started
 
 
 def _started(learner: Learner, batch: Batch, histories: Indices, seed: int) -> Learner:
-    traits = {name: each[histories] for name, each in batch.traits.items()}
-    learner = learner.for_people({"treatment": batch.treatment, **traits})
-    if isinstance(learner, Playback):
-        learner = learner.for_histories(batch, histories)
+    learner = learner.bound_to(Task(people=PeopleIn(batch, histories)))
     return learner.start(batch.seat, Streams(seed, histories))
 
 

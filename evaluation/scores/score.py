@@ -12,6 +12,7 @@ import pandas as pd
 
 from baseline_learners import Batch, Learner, Varying
 from baseline_learners.core.parameters import Range, Scale
+from baseline_learners.core.settings import assuming, search_ranges
 from baseline_learners.populations.varying import Numbers
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import Histories, spans
@@ -19,6 +20,7 @@ from evaluation.scores.targets import Target
 from limited_info_envs.core.checks import InputError, listed
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel
+from limited_info_envs.lanes.policy import Task
 
 POOLED = "all"
 Accuracy = Literal["screen", "search", "play-off"]
@@ -149,7 +151,7 @@ class Score(ABC):
 
     def informed(self, learner: Learner) -> Learner:
         """``learner`` with what these units show about the range of payoffs, unless it may know the true one."""
-        return learner.assuming(self.payoffs_seen) if self.hides_range and not learner.assumed_range else learner
+        return assuming(learner, self.payoffs_seen) if self.hides_range and not learner.assumed_range else learner
 
     def of_units(self, units: Indices) -> Self:
         """The same score, holding nothing of the other units. A unit that is named twice counts twice."""
@@ -205,7 +207,7 @@ class Score(ABC):
 
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
         """The open parameters of ``learner`` that can move this score."""
-        ranges = learner.search_ranges(scale)
+        ranges = search_ranges(learner, scale)
         if not isinstance(learner, Varying):
             return ranges
         # An effect stays at 0 if these units lack its category, or if that must stand in for a baseline that they lack.
@@ -231,9 +233,9 @@ def playing(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str) 
     if (stand_in := stand_ins.get(treatment)) is None:
         return learner
     fitted = {name: learner.parameters[name] for name in learner.given & stand_in.declared.keys()}
-    return stand_in.replace(**fitted).assuming(learner.assumed_range)
+    return assuming(stand_in.replace(**fitted), learner.assumed_range)
 
 
 def in_role(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str, role: int) -> Learner:
     """The one to simulate in a role of a treatment. Simulated people have no covariates."""
-    return playing(learner, stand_ins, treatment).for_people({"treatment": treatment, "role": role})
+    return playing(learner, stand_ins, treatment).bound_to(Task(people={"treatment": treatment, "role": role}))

@@ -19,6 +19,7 @@ from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, playi
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel
 from limited_info_envs.core.packs import PACK
+from limited_info_envs.lanes.some_lanes import in_lanes
 
 _CHUNK_CELLS = 100_000
 _PEOPLE_A_JOB = 48
@@ -64,7 +65,7 @@ class StepScore(Score):
             player = playing(learners[0], self.stand_ins, batch.treatment)
             for some, span in _chunks(candidates, len(cases), batch.seat.actions, curved):
                 case, history = cases[span], histories[span]
-                taken = player.take((some[:, None] * len(parts) + case).ravel())
+                taken = in_lanes(player, (some[:, None] * len(parts) + case).ravel())
                 found = replay(taken, batch, history, len(some), seed, self.is_likelihood, curved)
                 starts = np.flatnonzero(np.diff(case, prepend=-1))
                 losses[some[:, None], case[starts]] += np.add.reduceat(found.losses * weights[history], starts, axis=1)
@@ -76,7 +77,7 @@ class StepScore(Score):
         for batch in self.batches:
             histories, player = np.arange(len(batch.unit)), playing(learners[0], self.stand_ins, batch.treatment)
             for some, span in _chunks(candidates, len(histories), batch.seat.actions, False):
-                taken = player.take(np.repeat(some, len(histories[span])))
+                taken = in_lanes(player, np.repeat(some, len(histories[span])))
                 found = replay(taken, batch, histories[span], len(some), seed, self.is_likelihood, False)
                 totals[some] += self._summed(batch, found.losses, span)
         return totals / self.decisions

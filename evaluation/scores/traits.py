@@ -1,10 +1,10 @@
 """The treatments, roles and covariates on which parameters may depend."""
 
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
-from baseline_learners import Varying
 from baseline_learners.populations.varying import Numbers, Trait
 from evaluation.data.dataset import HISTORY, Dataset
 from limited_info_envs import InputError
@@ -13,19 +13,25 @@ from limited_info_envs.core.checks import listed
 _MOST_CATEGORIES = 20
 
 
-def with_traits(learner: Varying, data: Dataset) -> Varying:
-    """With an effect for each category and number in ``data``, unless it has met data before."""
-    if data.frequencies is not None:
-        raise InputError(f"effects need people's choices, but {data.name} has only overall frequencies")
-    columns = {name: _column(data, name) for several in learner.vary.values() for name in several}
-    if not learner.traits:
-        return learner.knowing({name: _trait(data, name, column) for name, column in columns.items()})
-    for name, kind in learner.traits.items():
-        if isinstance(kind, Numbers) and not _is_numeric(name, columns[name]):
-            raise InputError(f"{learner.name} was fitted to numbers for {name}, but {data.name} has categories")
-        if not isinstance(kind, Numbers) and (new := sorted({*map(str, columns[name].unique())} - {*kind})):
-            raise InputError(f"{learner.name} has no effect for the {name} {listed(new)}; it knows {listed(kind)}")
-    return learner
+class TraitsOf(Mapping[str, Trait]):
+    """The values that each takes in ``data``. One is looked at only when a learner asks for it."""
+
+    def __init__(self, data: Dataset) -> None:
+        self._data, self._names = data, ("treatment", "role", *data.covariates)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._names)
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._names
+
+    def __getitem__(self, name: str) -> Trait:
+        if self._data.frequencies is not None:
+            raise InputError(f"effects need people's choices, but {self._data.name} has only overall frequencies")
+        return _trait(self._data, name, _column(self._data, name))
 
 
 def _column(data: Dataset, name: str) -> "pd.Series[Any]":
@@ -48,10 +54,6 @@ def _is_numeric(name: str, column: "pd.Series[Any]") -> bool:
 
 def _trait(data: Dataset, name: str, column: "pd.Series[Any]") -> Trait:
     present = {*map(str, column[data.choices["scored"]].unique())}
-    if len(present) < 2:
-        raise InputError(
-            f"{name} does not vary in {data.name}, where it is always {present.pop()}, so it has no effect to estimate"
-        )
     if _is_numeric(name, column):
         people = column.groupby([data.choices["session"], data.choices["subject"]], observed=True).mean()
         return Numbers(float(people.mean()), float(column.max() - column.min()))

@@ -9,7 +9,6 @@ from typing import Any, TypedDict
 import numpy as np
 
 from baseline_learners import Learner
-from baseline_learners.core.state import state_of
 from evaluation.jobs.workers import run_jobs, worker_count
 from evaluation.simulation.moments import exact_sums
 from evaluation.simulation.play import Play, Rules, use_forgone
@@ -21,6 +20,7 @@ from limited_info_envs.core.compiled import Doubles, Floats, Ints, Mask
 from limited_info_envs.core.packs import PACK
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.lineup import Place
+from limited_info_envs.lanes.some_lanes import in_lanes, state_of
 
 _CHUNK_CELLS = 560_000
 _SMALLEST_SHARE = 5
@@ -88,7 +88,7 @@ class Plan:
             runs = np.minimum(
                 np.arange(first, first + (-(-count // PACK) * PACK if fills else count)), first + count - 1
             )
-            taken = {place: learner.take(runs) for place, learner in self.learners.items()}
+            taken = {place: in_lanes(learner, runs) for place, learner in self.learners.items()}
             play = Play(rules, taken, runs, None, counts, self.earlier[number] if self.earlier else None)
             play.tally.running[count:] = False
             play.to_the_end()
@@ -141,8 +141,9 @@ def count_candidates(
     chunk = _short_chunk(design, seats, lanes, 1)
     for first in range(0, lanes, chunk):
         candidate, run = np.divmod(np.arange(first, min(first + chunk, lanes)), runs)
-        run += replicates * candidate * runs
-        taken: dict[Place, Learner] = {seat: each.take(candidate) for seat, each in enumerate(seats)}
+        if replicates:
+            run += candidate * runs
+        taken: dict[Place, Learner] = {seat: in_lanes(each, candidate) for seat, each in enumerate(seats)}
         Play(Rules(design, seed), taken, run, candidate, counts).to_the_end()
     return counts
 
@@ -174,7 +175,7 @@ def _bytes_a_lane(design: Design, learners: Mapping[Place, Learner]) -> int:
     size, first = 64, np.zeros(1, np.int64)
     for place, learner in learners.items():
         seat, copies = (place, design.protocol.groups) if isinstance(place, int) else (place[0], 1)
-        started = learner.take(first).start(design.seat(seat), Streams(0, first))
+        started = in_lanes(learner, first).start(design.seat(seat), Streams(0, first))
         size += copies * sum(each.nbytes for each in state_of(started).values())
     return size
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from baseline_learners import Learner
+from baseline_learners.core.state import forecast_of, level_at
 from evaluation.simulation.shortfalls import Shortfalls
 from evaluation.simulation.states import Keeper, Kept
 from evaluation.simulation.tally import Counts, Tally, Window
@@ -44,7 +45,7 @@ def use_forgone(design: Design, learners: Mapping[Place, Learner]) -> bool:
     """Whether any of them would miss its forgone payoffs, which take long to work out."""
     level = design.protocol.feedback
     return level != "own" and not all(
-        each.hints.skips_forgone or (each.hints.in_kernels and each.level_at(level) == "own")
+        each.hints.skips_forgone or (each.hints.in_kernels and level_at(each, level) == "own")
         for each in learners.values()
     )
 
@@ -120,7 +121,7 @@ class Play:
         self.tally.look_at_clock()
         if self.shortfalls is not None:
             for place, learner in self._lineup.learners.items():
-                self.shortfalls.note(*self._lineup.locate(place), learner.forecast())
+                self.shortfalls.note(*self._lineup.locate(place), forecast_of(learner))
         self._choose()
         for agent, actions in rules.forced.items():
             if self._played < len(actions) and (action := actions[self._played]) is not None:
@@ -177,7 +178,7 @@ class _Watch:
 
     def look(self) -> None:
         if not self._counts_itself:
-            _follow(self._learner.forecast(), self._likeliest, self._steady)
+            _follow(forecast_of(self._learner), self._likeliest, self._steady)
 
 
 @kernel

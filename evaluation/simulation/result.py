@@ -1,8 +1,10 @@
 """What a simulation found."""
 
+import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -10,14 +12,17 @@ from numpy.typing import ArrayLike, NDArray
 
 from baseline_learners.core.conformance import check_once
 from baseline_learners.core.names import LearnerLike, as_list, make_learner
+from evaluation.simulation import saved
 from evaluation.simulation.chunks import Piece, Plan
 from evaluation.simulation.moments import Means, means
 from evaluation.simulation.states import by_agent
-from evaluation.simulation.tally import Counts, shares
+from evaluation.simulation.tally import Counts
 from limited_info_envs import Design, InputError
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, Mask
 from limited_info_envs.core.on_request import OnRequest
 from limited_info_envs.lanes.lineup import by_place
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import require_lanes
 
 _MOST_SINGLE_ROUNDS, _MOST_ROWS = 100_000, 10_000
 
@@ -74,8 +79,7 @@ class Simulation:
     _workers: int | None
 
     def __repr__(self) -> str:
-        payoffs = np.array2string(self.mean_payoff, precision=4, threshold=10)
-        return f"{self.runs:,} simulated runs of {self.design.name}, with seed {self.seed}. Mean payoffs: {payoffs}"
+        return saved.summary(self.runs, self.design.name, self.seed, self.mean_payoff)
 
     @property
     def frequencies(self) -> Doubles:
@@ -83,8 +87,7 @@ class Simulation:
 
         All matches are pooled by the round within the match. Rounds that no run reached are left out.
         """
-        counts = self.counts.sum(axis=0)
-        return shares(counts[counts.any(axis=(1, 2))])
+        return saved.frequencies_of(self.counts)
 
     @property
     def mean_payoff(self) -> Doubles:
@@ -129,6 +132,24 @@ class Simulation:
         self._require_state()
         return by_agent(self._piece["kept"], list(self._plan.learners), self.design.agents, self.design.game.players)
 
+    def save(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write the counts, the measures and any trajectories. `load_result` opens them as a `SavedSimulation`.
+
+        Regret and the distance from equilibrium are among them if you have asked for either. The learners' states are
+        not, and files from elsewhere are never overwritten.
+        """
+        measures = ["mean_payoff", "regret", "equilibrium_distance"] if "_shortfalls" in vars(self) else ["mean_payoff"]
+        window = self._plan.rules.window
+        kept = ("runs", "seed", "period", "counts", "actions", "payoffs", "rounds", "converged", *measures)
+        found = saved.SavedSimulation(
+            game=self.design.name,
+            learners=[repr(each) for each in self._plan.learners.values()],
+            window=None if window is None else list(window),
+            standard_errors={name: self.standard_errors[name] for name in measures},
+            **{name: getattr(self, name) for name in kept},
+        )
+        return saved.save(found, Path(folder))
+
     def continued(
         self,
         rounds: int,
@@ -163,13 +184,13 @@ class Simulation:
         plan, first = self._plan, self._plan.rules.told or self.design
         design, learners = self.design.with_protocol(rounds=rounds), plan.learners
         if learner is not None:
-            learners = by_place(first, [make_learner(each).prepared_for(first) for each in as_list(learner)])
+            learners = by_place(first, [make_learner(each).bound_to(Task(design=first)) for each in as_list(learner)])
             if [(place, type(each)) for place, each in learners.items()] != [
                 (place, type(each)) for place, each in plan.learners.items()
             ]:
                 raise InputError("the learners must be of the same kinds as before, and in the same places")
             for each in learners.values():
-                each.check_lanes(self.runs)
+                require_lanes(each, self.runs)
         for place, each in learners.items():
             seat = first.seat(place if isinstance(place, int) else place[0])
             check_once(each, replace(seat, rounds=seat.rounds + design.protocol.rounds))

@@ -14,6 +14,8 @@ from limited_info_envs import Design, InputError, design_of
 from limited_info_envs.core.checks import MAX_ROUNDS, whole_number
 from limited_info_envs.core.streams import resolve_seed
 from limited_info_envs.lanes.lineup import Place, by_place
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import require_lanes
 
 MAX_RUNS = 10**9
 _TRIAL_ROUNDS = 1_000
@@ -92,7 +94,7 @@ def simulate(
     runs = whole_number("runs", runs, 1, MAX_RUNS)
     learners = learners_by_seat(design, learner)
     for each in learners.values():
-        each.check_lanes(runs)
+        require_lanes(each, runs)
     protocol = design.protocol
     if (until_stable is not None or keep_state) and (protocol.matches > 1 or protocol.continuation is not None):
         raise InputError("until_stable and keep_state need a single match, without a random ending")
@@ -126,4 +128,4 @@ def _checked_window(window: object, design: Design) -> Window | None:
 
 def learners_by_seat(design: Design, learners: LearnerLike | Sequence[LearnerLike]) -> dict[Place, Learner]:
     """Spread one learner, or one a seat, or one an agent, over the population."""
-    return by_place(design, [make_learner(learner).prepared_for(design) for learner in as_list(learners)])
+    return by_place(design, [make_learner(learner).bound_to(Task(design=design)) for learner in as_list(learners)])

@@ -4,16 +4,17 @@ import copy
 import pkgutil
 from collections.abc import Sequence
 from numbers import Integral
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
 from limited_info_envs.core.checks import InputError
-from limited_info_envs.core.compiled import Indices, Ints, Mask
+from limited_info_envs.core.compiled import Ints, Mask
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.games.design import Design
-from limited_info_envs.lanes.lineup import Place, Policy, by_place
+from limited_info_envs.lanes.lineup import Place, by_place
+from limited_info_envs.lanes.policy import Policy, Task
 
 Opponent = Policy | str | type | int | None
 """A learner, its name or its class, `Recorded` people, a fixed action, or ``None`` for uniform random play."""
@@ -42,6 +43,8 @@ class Recorded:
     [3.0, 1.0, 1.0]
     """
 
+    declared: ClassVar[dict[str, Any]] = {}
+
     # Set by `start`.
     _streams: Streams
     _count: int
@@ -57,16 +60,9 @@ class Recorded:
         self._actions = np.concatenate(arrays) if arrays else np.empty(0, np.int32)
         self._bounds = np.cumsum([0, *map(len, arrays)])
 
-    def prepared_for(self, design: Design | None, progress: bool = False) -> Self:
+    def bound_to(self, task: Task) -> Self:
         """This opponent itself, since a recording needs no preparation."""
         return self
-
-    def take(self, positions: Indices) -> Self:
-        """This opponent itself, since it has no parameters that differ by lane."""
-        return self
-
-    def check_lanes(self, lanes: int) -> None:
-        """Any number of lanes will do."""
 
     def start(self, seat: Seat, streams: Streams) -> Self:
         """A copy that is ready to play in ``seat``, with one lane for each of the ``streams``."""
@@ -107,7 +103,7 @@ def seat_opponents(design: Design, opponents: Opponent | Sequence[Opponent], age
     seat, group = design.place_of(agent)
     own = [(seat, group), seat] if design.protocol.groups == 1 else [(seat, group)]
     return {
-        place: _policy(each).prepared_for(design)
+        place: _policy(each).bound_to(Task(design=design))
         for place, each in by_place(design, listed).items()
         if place not in own
     }

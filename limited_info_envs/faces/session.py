@@ -12,8 +12,10 @@ from limited_info_envs.core.streams import Seeds, Streams, resolve_seed
 from limited_info_envs.faces.rendering import RENDER_MODES, Frame, Renderer
 from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
-from limited_info_envs.lanes.lineup import Lineup, Place, Policy
+from limited_info_envs.lanes.lineup import Lineup, Place
 from limited_info_envs.lanes.observer import Observer
+from limited_info_envs.lanes.policy import Policy
+from limited_info_envs.lanes.some_lanes import require_lanes
 
 MAX_LANES = 2**24
 Info = dict[str, Any]
@@ -34,7 +36,7 @@ class Session:
         self._lane_ids = np.arange(whole_number("num_envs", lanes, 1, MAX_LANES))
         self._opponents = opponents or {}
         for opponent in self._opponents.values():
-            opponent.check_lanes(lanes)
+            require_lanes(opponent, lanes)
         self.engine = Engine(design, Streams(0, self._lane_ids))
         self.observer = Observer(self.engine)
         self.lineup = Lineup(self.engine, self._opponents, 0, self._lane_ids)

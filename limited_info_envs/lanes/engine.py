@@ -6,14 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from limited_info_envs.core.checks import InputError, fits_in_memory
-from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel, lane_array
+from limited_info_envs.core.compiled import Floats, Ints, Mask, Words, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback
-from limited_info_envs.core.packs import any_lane, packs, where
-from limited_info_envs.core.streams import Streams
+from limited_info_envs.core.packs import any_lane, as_int, packs, where
+from limited_info_envs.core.streams import Streams, next_uniform
 from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.clock import Clock
 from limited_info_envs.lanes.holding import Holding
-from limited_info_envs.lanes.noise import shock, tremble
 from limited_info_envs.lanes.seating import Seating
 
 
@@ -30,11 +29,11 @@ class Engine:
         self.design, self.streams = design, streams
         self.lanes, self.groups = streams.lanes, protocol.groups
         seats, columns = game.players, self.groups * self.lanes
-        forgone_rows = max(game.actions) * (
-            protocol.feedback != "own" if works_out_forgone is None else works_out_forgone
-        )
+        if works_out_forgone is None:
+            works_out_forgone = protocol.feedback != "own"
+        forgone_rows = max(game.actions) if works_out_forgone else 0
         other_rows = seats - 1 if protocol.feedback == "full" else 0
-        # Four bytes a number, with room for copies by place, for holds, and for what a face returns.
+        # Four bytes a number, with room for copies by place, for holds, and for what an interface returns.
         fits_in_memory(f"{seats * columns:,} players", 16 * seats * columns * (4 + forgone_rows + other_rows))
 
         self.choices: Ints = lane_array((seats, columns), np.int32)
@@ -179,3 +178,25 @@ def _copy_for_type(source: Floats, types: Ints, number: int, target: Floats) -> 
             for column in packs(types.shape[1]):
                 own = types[seat, column] == number
                 target[seat, row, column] = where(own, source[seat, row, column], target[seat, row, column])
+
+
+@kernel
+def tremble(actions: Ints, due: Mask, counts: Ints, probability: float, state: Words) -> None:
+    """Replace each fresh decision, with this probability, by a uniform draw."""
+    lanes = state.shape[1]
+    for seat in range(len(actions)):
+        for first in range(0, actions.shape[1], lanes):
+            own, fresh = actions[seat, first : first + lanes], due[seat, first : first + lanes]
+            for lane in packs(lanes):
+                slips = fresh[lane] & (next_uniform(state, lane) < probability)
+                own[lane] = where(slips, as_int(next_uniform(state, lane) * counts[seat]), own[lane])
+
+
+@kernel
+def shock(payoffs: Floats, forgone: Floats, deviation: float, draws: Floats) -> None:
+    """Add one of the standard normal ``draws`` to each player's payoff and its forgone payoffs."""
+    for seat in range(len(payoffs)):
+        for column in packs(payoffs.shape[1]):
+            payoffs[seat, column] += deviation * draws[seat, column]
+            for action in range(forgone.shape[1]):
+                forgone[seat, action, column] += deviation * draws[seat, column]

@@ -3,35 +3,22 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple, Protocol, Self, TypeVar, runtime_checkable
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Indices, Ints, Mask
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Seeds, Streams
 from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
+from limited_info_envs.lanes.policy import Policy
+from limited_info_envs.lanes.some_lanes import in_lanes, reset_lanes, update_lanes
 
 Place = int | tuple[int, int]
 """A seat in every group, or (seat, group) for one agent."""
 Occupant = TypeVar("Occupant")
-
-
-@runtime_checkable
-class Policy(Protocol):
-    """What plays a seat in many lanes. ``baseline_learners.Learner`` is one, and documents these methods."""
-
-    def prepared_for(self, design: Design | None, progress: bool = False) -> "Policy": ...
-    def take(self, positions: Indices) -> Self: ...
-    def check_lanes(self, lanes: int) -> None: ...
-    def start(self, seat: Seat, streams: Streams) -> Self: ...
-    def choose(self, actions: Ints) -> None: ...
-    def update(self, feedback: Feedback) -> None: ...
-    def update_lanes(self, feedback: Feedback, lanes: Mask) -> None: ...
-    def reset(self) -> None: ...
-    def reset_lanes(self, lanes: Mask) -> None: ...
 
 
 def by_place(design: Design, occupants: Sequence[Occupant]) -> dict[Place, Occupant]:
@@ -78,7 +65,7 @@ class Lineup:
             seeds = [seed[lane] for lane in lane_of_column[columns]] if isinstance(seed, list) else seed
             streams = Streams(seeds, player_ids[columns], 1 + seat)
             self._streams.append((streams, columns))
-            self.learners[place] = learner.take(lane_of_column[columns]).start(
+            self.learners[place] = in_lanes(learner, lane_of_column[columns]).start(
                 (told or engine.design).seat(seat), streams
             )
         self._bind()
@@ -126,7 +113,7 @@ class Lineup:
             if everywhere:
                 seated.policy.reset()
             else:
-                seated.policy.reset_lanes(self._engine.columns(lanes)[seated.columns])
+                reset_lanes(seated.policy, self._engine.columns(lanes)[seated.columns])
 
     def streams(self, lanes: Mask) -> list[tuple[Streams, Mask]]:
         """The engine's and each policy's, with the entries that belong to these lanes."""
@@ -145,4 +132,4 @@ class Lineup:
             if due is None or (self._in_step and due[0]):
                 policy.update(feedback)
             elif not self._in_step:
-                policy.update_lanes(feedback, due)
+                update_lanes(policy, feedback, due)

@@ -67,7 +67,7 @@ def _shuffle(occupant: Ints, first: int, per_role: int, lanes: Mask, draws: Floa
                     # Written with where(), this would become a masked store, which is slow on AMD processors.
                     occupant[start + other, pack] = sitting ^ (-as_int(chosen == other) & (moved ^ sitting))
                 occupant[here, pack] = taken
-            for lane in range(lanes.size * (per_role > _FEW)):
+            for lane in range(lanes.size if per_role > _FEW else 0):
                 if lanes[lane]:
                     there = np.uint32(start + np.int32(draws[here, lane] * np.float32(offset + 1)))
                     occupant[here, lane], occupant[there, lane] = occupant[there, lane], occupant[here, lane]

@@ -21,6 +21,7 @@ def test_the_version_is_the_one_to_cite(command):
     assert f"\nversion: {command('--version').stdout}" in (Path(__file__).parents[2] / "CITATION.cff").read_text()
 
 
+@pytest.mark.release
 def test_the_readme_shows_the_chicken_leaderboard(command, study, tmp_path):
     study("chicken")
     result = command("benchmark", "chicken", "--treatment", "own", "--out", "results")

@@ -17,10 +17,10 @@ from distributed import Client, LocalCluster
 
 import evaluation
 import limited_info_envs as lie
+from evaluation import folder
 from evaluation.jobs import cluster
 from evaluation.jobs.checkpoints import FOLDER_VARIABLE
 from evaluation.jobs.workers import run_jobs
-from evaluation.results import folder
 from limited_info_envs.core import memory
 
 PROGRAMS = Path(sys.executable).parent

@@ -112,9 +112,11 @@ class Apprentice(Envious):
     def update(self, feedback):
         pass
 
-    def prepared_for(self, design, progress=False):
+    def bound_to(self, task):
+        if task.design is None:
+            return self
         prepared = Inertia()
-        prepared.hints = Hints(notes=[f"Prepared for {design.name}."])
+        prepared.hints = Hints(notes=[f"Prepared for {task.design.name}."])
         return prepared
 
 

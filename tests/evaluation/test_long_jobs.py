@@ -152,6 +152,7 @@ def test_changed_data_settings_or_code_never_reuse_pieces(table, tmp_path, monke
     assert interrupted(tmp_path, partial(quick, table)) == 0
 
 
+@pytest.mark.release
 def test_the_longest_reproduction_resumes_too(tmp_path):
     found = []
 

@@ -21,6 +21,7 @@ from baseline_learners import (
 )
 from baseline_learners.storage import as_stored, from_stored
 from baseline_learners.strategies import Machine
+from evaluation.reproductions import calvano, chen_khoroshilov
 
 ENV = lie.prisoners_dilemma(rounds=12, feedback="full")
 
@@ -127,3 +128,38 @@ def test_a_power_study_and_a_tournament_load_and_a_folder_with_both_is_asked_abo
     contest.save(tmp_path)
     with pytest.raises(lie.InputError, match="name the file"):
         evaluation.load_result(tmp_path)
+
+
+@pytest.mark.parametrize("runs", [1, 30])
+def test_a_simulation_comes_back_with_what_had_been_worked_out(tmp_path, runs):
+    env = lie.chicken(rounds=8, continuation=0.7)
+    played = evaluation.simulate(env, ["inertia", "random"], runs=runs, trajectories=True, window=(1, 5), workers=1)
+    played.save(tmp_path)
+    assert evaluation.load_result(tmp_path).regret is None
+    regret = played.regret
+    played.save(tmp_path)
+    loaded = evaluation.load_result(tmp_path)
+    for name in ("counts", "frequencies", "actions", "payoffs", "mean_payoff", "equilibrium_distance", "rounds"):
+        np.testing.assert_equal(getattr(loaded, name), getattr(played, name))
+    np.testing.assert_equal((loaded.regret, loaded.standard_errors), (regret, dict(played.standard_errors)))
+    assert (repr(loaded), loaded.window, loaded.learners[1]) == (repr(played), [1, 5], "Random()")
+    (tmp_path / "simulation.npz").write_bytes(b"PK\x03\x04")
+    with pytest.raises(lie.InputError, match="damaged"):
+        evaluation.load_result(tmp_path)
+
+
+def test_reproductions_come_back(tmp_path):
+    pricing = calvano.reproduce(4, other_runs=0, speed=1000, workers=1)
+    pricing.save(tmp_path / "pricing")
+    assert repr(evaluation.load_result(tmp_path / "pricing")) == repr(pricing)
+    stored = json.loads((file := tmp_path / "pricing/result.json").read_text())
+    del stored["runs"]
+    file.write_text(json.dumps(stored | {"format_version": 1}))
+    assert repr(evaluation.load_result(file)) == repr(pricing)
+
+    sharing = chen_khoroshilov.from_published(chen_khoroshilov.Settings(games=["serial"], groups=12, workers=1))
+    sharing.save(tmp_path / "sharing")
+    loaded = evaluation.load_result(tmp_path / "sharing")
+    assert repr(loaded) == sharing.text
+    pd.testing.assert_frame_equal(loaded.tables["floors"], sharing.tables["floors"], check_dtype=False)
+    pd.testing.assert_frame_equal(loaded.drawings[0].table(), sharing.drawings[0].table())

@@ -142,7 +142,7 @@ def test_check_shows_what_was_read_and_fit_and_benchmark_begin_alike(run, tmp_pa
 
 
 @pytest.mark.parametrize(
-    ("encoding", "shown"), [("cp1252", "'Köln nizkiy'"), ("cp437", "'Köln nizkiy'"), ("ascii", "Koln")]
+    ("encoding", "shown"), [("cp1252", r"'Köln \u043d"), ("cp437", r"'Köln \u043d"), ("ascii", r"'K\xf6ln")]
 )
 def test_a_console_that_lacks_a_script(bandit, tmp_path, monkeypatch, encoding, shown):
     bandit.assign(treatment="Köln низкий").to_csv(tmp_path / "mine.csv")
@@ -151,20 +151,19 @@ def test_a_console_that_lacks_a_script(bandit, tmp_path, monkeypatch, encoding, 
         patch.setattr(sys, "argv", ["limited-info", "check", str(tmp_path / "mine.csv")])
         with pytest.raises(SystemExit, match="0"):
             main()
-    assert shown in (tmp_path / "console").read_text(encoding)
+    printed = (tmp_path / "console").read_text(encoding)
+    assert shown in printed
+    assert r"\u25" not in printed  # The lines of a table.
 
 
 @pytest.mark.parametrize(
     ("name", "written"),
     [
-        ("Иван", "Ivan"),
-        ("合作", "HeZuo"),
-        ("Köln_1", r"K\"oln\_1"),
-        ("\N{GREEK SMALL LETTER ALPHA}", r"\ensuremath{\alpha}"),
-        ("Đặng", "Dang"),
+        ("Иван", "Иван"),
+        ("Ko\N{COMBINING DIAERESIS}ln_1", r"Köln\_1"),
+        ("a\tb", "a b"),
     ],
 )
-def test_latex_tables_hold_only_what_pdflatex_can_set(name, written):
+def test_latex_tables_keep_names_as_they_were_written(name, written):
     source = as_latex(TextTable(title=name, caption="", header=["name"], rows=[[name]], left=1))
-    assert source.isascii()
     assert f"\n{written} \\\\\n" in source

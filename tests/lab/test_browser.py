@@ -16,6 +16,7 @@ import limited_info_envs as lie
 ERASE = [Keys.BACKSPACE] * 5
 
 
+@pytest.mark.release
 def test_a_reload_a_double_click_and_timeouts_end_in_an_export_that_is_scored(server, browser):
     # Odd values, so that no payoff could turn up in a page by chance.
     server.runs(env := lie.serial_cost(rounds=4, values=(16.137, 20.173)), money_per_point=0.1)
@@ -83,6 +84,7 @@ def without_a_browser(link, action):
     return page.url
 
 
+@pytest.mark.release
 def test_a_group_of_24_goes_on_without_those_who_leave(server, browser):
     server.runs(lie.median_game(players=24, rounds=5), money_per_point=1)
     desk, closed = browser(), browser(phone=True)
@@ -140,6 +142,7 @@ def test_a_session_that_is_refused_leaves_the_download_whole(server, browser):
     assert len(pd.read_csv(server.download("export_wide"))) == 4
 
 
+@pytest.mark.release
 def test_chance_pace_and_types_are_paid_as_the_engine_does_across_a_restart(server, browser):
     tables = {"row_payoffs": [[1, 5, 3], [6, 2, 4]], "column_payoffs": [[9, 7, 12], [8, 11, 10]]}
     chance = {"continuation": 0.7, "rounds": 3, "matches": 2, "payoff_noise": 1, "action_error": 0.4}

@@ -13,10 +13,13 @@ import evaluation
 import limited_info_envs as lie
 from baseline_learners import LEARNERS, Learner, PayoffAssessment, Player, Reinforcement, make_learner
 from baseline_learners.core.parameters import Scale
+from baseline_learners.core.settings import search_ranges
+from baseline_learners.core.state import forecast_of
 from baseline_learners.testing import check_learner
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.lineup import Lineup
+from limited_info_envs.lanes.some_lanes import update_lanes
 
 # Agents that train a network first get these checks in tests/rl.
 FIXED = {"count-table", "memory-one", "recurrent-network", "fixed-machine"}
@@ -74,7 +77,7 @@ def test_it_passes_the_check_that_a_users_learner_gets(name):
 def test_draws_follow_the_stated_probabilities(name):
     engine, lineup = started(game(name), scaled(name, 1, 12), 20_000)
     for _ in range(8):
-        stated = lineup.learners[1].forecast().copy()
+        stated = forecast_of(lineup.learners[1]).copy()
         drawn = np.arange(len(stated))[:, None] == np.array(run(engine, lineup, 1))[0, 1]
         # Also among the lanes that favour an action, so that errors cannot cancel across lanes.
         for weight in (1, stated):
@@ -139,7 +142,7 @@ def test_a_dominant_action_comes_to_be_preferred_in_gains_and_losses(name, shift
 def test_probabilities_stay_finite_at_huge_payoffs_and_on_every_bound(name, size):
     learner, lanes = make_learner(name), 64
     random = np.random.default_rng(0)
-    ranges = learner.search_ranges(Scale(0, 1, 3, True))
+    ranges = search_ranges(learner, Scale(0, 1, 3, True))
     ends = {
         key: random.choice([learner.declared[key].low, *span[:2], min(learner.declared[key].high, 1e3)], lanes)
         for key, span in ranges.items()
@@ -149,7 +152,7 @@ def test_probabilities_stay_finite_at_huge_payoffs_and_on_every_bound(name, size
     )
     for _ in range(30):
         run(engine, lineup, 1)
-        forecast = lineup.learners[1].forecast()
+        forecast = forecast_of(lineup.learners[1])
         assert forecast.min() >= 0
         assert forecast.sum(axis=0) == pytest.approx(1, abs=1e-4)
 
@@ -182,9 +185,9 @@ def test_skipped_lanes_do_not_learn(name):
     engine.step()
     masked, learns = lineup.learners[0], np.arange(40) % 2 == 0
     idle, busy = pickle.loads(pickle.dumps(masked)), pickle.loads(pickle.dumps(masked))
-    masked.update_lanes(engine.feedback(0), learns)
+    update_lanes(masked, engine.feedback(0), learns)
     busy.update(engine.feedback(0))
-    assert np.array_equal(masked.forecast(), np.where(learns, busy.forecast(), idle.forecast()))
+    assert np.array_equal(forecast_of(masked), np.where(learns, forecast_of(busy), forecast_of(idle)))
 
 
 @every_learner
@@ -225,7 +228,7 @@ def test_a_replay_forecasts_simulated_subjects_without_bias(name):
     engine, lineup = started(env, learner, lanes)
     watcher, misses = learner.start(env.design.seat(1), Streams(1, np.arange(lanes))), []
     for _ in range(10):
-        stated = watcher.forecast().copy()
+        stated = forecast_of(watcher).copy()
         miss = (np.arange(len(stated))[:, None] == np.array(run(engine, lineup, 1))[0, 1]) - stated
         misses.append([miss, miss * stated])
         watcher.update(engine.feedback(1))

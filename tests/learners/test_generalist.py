@@ -12,12 +12,15 @@ import torch
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Generalist, IndividualDifferences, Player, make_learner
+from baseline_learners.core.settings import as_assumed, assuming
+from baseline_learners.core.state import forecast_of
 from baseline_learners.networks.generalist import memory, network, shipped, terms, training
 from baseline_learners.networks.generalist.features import OF_ACTION
 from baseline_learners.strategies import FixedMachine, Machine
 from evaluation.scores.step import StepMSD
 from limited_info_envs import Feedback, Seat
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.policy import Task
 
 LANES, ROUNDS = 20, 90
 
@@ -32,7 +35,7 @@ def random_history(actions, seed=0):
 def forecasts(seat, played, forgone, others, over):
     started, found = Generalist().start(seat, Streams(0, np.arange(LANES))), []
     for action, gains, rest, ended in zip(played, forgone, others, over, strict=True):
-        found.append(started.forecast().copy())
+        found.append(forecast_of(started).copy())
         started.update(Feedback(action, gains[action, np.arange(LANES)], ended, gains, rest))
     return np.array(found)
 
@@ -111,10 +114,10 @@ def test_training_meets_the_inputs_that_a_replay_does(simulated_table):
     env = lie.chicken(rounds=15)
     table = simulated_table(env, "reinforcement", runs=4)
     data = evaluation.read_choices(table.assign(payoff=table["payoff"].mask(table["round"] % 4 == 0)))
-    learner = Generalist().assuming((-3, 9))
+    learner = assuming(Generalist(), (-3, 9))
     (batch,) = StepMSD.of(data).batches
     assert not batch.seen.all()
-    examples = training.Examples.of(batch, learner.told(batch.seat))
+    examples = training.Examples.of(batch, as_assumed(learner, batch.seat))
     inputs = examples.features(np.arange(len(examples.chosen))), examples.context
     scores = [terms.SeatedNetwork(each.copy(), None, 2)(*inputs).scores for each in shipped.shipped_weights(None)]
     chosen = np.mean([np.exp(each) / np.exp(each).sum(axis=0) for each in scores], axis=0)[
@@ -214,7 +217,7 @@ def test_no_route_scores_a_study_with_weights_that_saw_it(monkeypatch):
     board = evaluation.benchmark(chicken, ["generalist"], folds=2, workers=1)
     assert asked == {"chicken"}
     assert "never saw chicken" in " ".join(board.notes)
-    assert make_learner("anchored-rl").unaware_of("moulin_vial").left_out == "chicken"
+    assert make_learner("anchored-rl").bound_to(Task(studies=("moulin_vial",))).left_out == "chicken"
     for leaky in (evaluation.fit(other, "generalist", workers=1).learner, "generalist(left_out=None)"):
         with pytest.raises(lie.InputError, match=r"pretrained on moulin_vial.*left_out='chicken'"):
             evaluation.score(chicken, leaky)

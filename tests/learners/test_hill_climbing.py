@@ -6,6 +6,7 @@ from scipy.special import softmax
 
 import evaluation
 import limited_info_envs as lie
+from baseline_learners.core.state import forecast_of
 from baseline_learners.rules.heuristics.hill_climbing import HillClimbing
 
 NOTHING = dict.fromkeys(("sensitivity", "habit", "inertia", "reaction", "momentum", "climb"), 0)
@@ -49,13 +50,13 @@ def test_two_rounds_by_hand(taught):
     # N = (1, 1.25, 0.5) and Y = (5, 10, 5).
     payoffs, reaction = np.array([0, 3.75 / 2.25, 2.5 / 1.5]) / 4.4, 0.4 * np.array([0.5, 1, 0.5]) * 6 / 4.4
     habit, inertia, onward = [0.2, 0.25, 0.1], [0, 0.3, 0], [-0.6, 0, 0.6]
-    forecast = taught(HillClimbing(**EVERYTHING), [(0, 0), (1, 10)]).forecast()[:, 0]
+    forecast = forecast_of(taught(HillClimbing(**EVERYTHING), [(0, 0), (1, 10)]))[:, 0]
     assert forecast == pytest.approx(softmax(payoffs + habit + inertia + reaction + onward), abs=1e-4)
 
 
 @given(history=histories, ordered=st.booleans())
 def test_any_history_follows_the_equations(taught, history, ordered):
-    forecast = taught(HillClimbing(**EVERYTHING), history, actions=5, ordered=ordered).forecast()[:, 0]
+    forecast = forecast_of(taught(HillClimbing(**EVERYTHING), history, actions=5, ordered=ordered))[:, 0]
     assert forecast == pytest.approx(by_the_equations(history, ordered, **EVERYTHING), abs=2e-4)
 
 
@@ -63,13 +64,13 @@ def test_any_history_follows_the_equations(taught, history, ordered):
 def test_the_unit_and_the_zero_of_payoffs_change_nothing(taught, history, unit, zero):
     moved = [(action, unit * (payoff + zero)) for action, payoff in history]
     rescaled = taught(HillClimbing(**EVERYTHING), moved, actions=5, payoff_range=(unit * zero, unit * (10 + zero)))
-    assert rescaled.forecast() == pytest.approx(taught(HillClimbing(**EVERYTHING), history, 5).forecast(), abs=1e-3)
+    assert forecast_of(rescaled) == pytest.approx(forecast_of(taught(HillClimbing(**EVERYTHING), history, 5)), abs=1e-3)
 
 
 @pytest.mark.parametrize("step", [1, -1])
 @pytest.mark.parametrize(("payoff", "goes_on"), [(6, True), (4, False)])
 def test_experiments_go_on_after_a_gain_and_turn_back_after_a_loss(taught, step, payoff, goes_on):
-    forecast = taught(only(climb=1), [(3 - step, 5), (3, payoff)], actions=7).forecast()[:, 0]
+    forecast = forecast_of(taught(only(climb=1), [(3 - step, 5), (3, payoff)], actions=7))[:, 0]
     assert (forecast[3 + step] > forecast[3 - step]) == goes_on
 
 
@@ -77,7 +78,7 @@ def test_experiments_are_larger_after_a_loss(taught):
     distances = abs(np.arange(21) - 10)
     sizes = []
     for payoff in (8, 2):
-        forecast = taught(only(reaction=2, window=5), [(10, 5), (10, payoff)], actions=21).forecast()[:, 0]
+        forecast = forecast_of(taught(only(reaction=2, window=5), [(10, 5), (10, payoff)], actions=21))[:, 0]
         sizes.append(np.average(distances, weights=forecast * (distances > 0)))
     assert sizes[1] > sizes[0] + 2
 

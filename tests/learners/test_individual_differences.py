@@ -7,6 +7,7 @@ from scipy.stats import norm
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Inertia, PayoffAssessment, Reinforcement, make_learner
+from baseline_learners.core.state import forecast_of
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.populations.population import Population, normal_points
 from baseline_learners.rules.heuristics.hill_climbing import HillClimbing
@@ -36,37 +37,39 @@ def test_a_population_of_coins_is_weighted_by_the_binomial_likelihood(taught, pl
     stays = len(played) - 1 - switches
     coins = 0.5 + 0.2 * QUANTILES
     expected = np.average(coins, weights=coins**stays * (1 - coins) ** switches)
-    assert taught(stubborn(), history, actions=2).forecast()[history[-1][0], 0] == pytest.approx(expected, abs=1e-4)
+    assert forecast_of(taught(stubborn(), history, actions=2))[history[-1][0], 0] == pytest.approx(expected, abs=1e-4)
 
 
 def test_the_forecast_is_bayes_rule_over_separate_replays(taught):
     # Precision is searched over five powers of ten.
     people = Reinforcement(discount=0.8, precision=0.2 * 10 ** (5 * 0.1 * QUANTILES))
-    forecasts = [taught(people, HISTORY[:seen], lanes=32).forecast() for seen in range(len(HISTORY) + 1)]
+    forecasts = [forecast_of(taught(people, HISTORY[:seen], lanes=32)) for seen in range(len(HISTORY) + 1)]
     likelihoods = np.prod([each[action] for each, (action, _) in zip(forecasts, HISTORY, strict=False)], axis=0)
     population = IndividualDifferences(
         Reinforcement(discount=0.8, precision=0.2), ["discount", "window"], heterogeneity=0.1
     )
     expected = np.average(forecasts[-1], axis=1, weights=likelihoods)
-    assert taught(population, HISTORY).forecast()[:, 0] == pytest.approx(expected, abs=1e-4)
+    assert forecast_of(taught(population, HISTORY))[:, 0] == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("learner", [HillClimbing(sensitivity=1), PayoffAssessment(initial=5, shock="gumbel")])
 def test_without_heterogeneity_it_is_the_learner_itself(taught, learner):
     alike = IndividualDifferences(learner, heterogeneity=0)
-    assert taught(alike, HISTORY).forecast() == pytest.approx(taught(learner, HISTORY).forecast(), abs=1e-6)
+    assert forecast_of(taught(alike, HISTORY)) == pytest.approx(forecast_of(taught(learner, HISTORY)), abs=1e-6)
 
 
 def test_a_forecast_does_not_depend_on_how_many_lanes_there_are(taught):
-    few, many = (taught(IndividualDifferences(HillClimbing()), HISTORY, lanes=lanes).forecast() for lanes in (1, 3000))
+    few, many = (
+        forecast_of(taught(IndividualDifferences(HillClimbing()), HISTORY, lanes=lanes)) for lanes in (1, 3000)
+    )
     assert (many == few).all()
 
 
 def test_a_choice_that_every_type_rules_out_changes_no_weight(taught):
     population = IndividualDifferences(PayoffAssessment(initial=0, noise=1), ["initial", "window"], heterogeneity=0.05)
     before = taught(population, [(0, 1000)])
-    assert before.forecast()[1, 0] == 0
-    after = taught(population, [(0, 1000), (1, 1000)]).forecast()[:, 0]
+    assert forecast_of(before)[1, 0] == 0
+    after = forecast_of(taught(population, [(0, 1000), (1, 1000)]))[:, 0]
     assert after == pytest.approx([0.5, 0.5, 0], abs=1e-4)
 
 
@@ -74,13 +77,13 @@ def test_whole_histories_come_up_as_often_as_the_forecasts_say(taught):
     played = play(taught(stubborn(), [], actions=2, lanes=40_000), 4)
     for history in itertools.product((0, 1), repeat=4):
         rounds = [(action, 0) for action in history]
-        stated = [taught(stubborn(), rounds[:seen], actions=2).forecast()[history[seen], 0] for seen in range(4)]
+        stated = [forecast_of(taught(stubborn(), rounds[:seen], actions=2))[history[seen], 0] for seen in range(4)]
         assert (history == played.T).all(axis=1).mean() == pytest.approx(np.prod(stated), abs=0.005)
 
 
 def test_play_after_a_person_s_history_carries_on_as_that_person(taught):
     started = taught(stubborn(), [(0, 0)] * 20, actions=2, lanes=20_000)
-    stated = started.forecast()[0, 0]
+    stated = forecast_of(started)[0, 0]
     assert stated > 0.85
     assert (play(started, 1) == 0).mean() == pytest.approx(stated, abs=0.01)
 

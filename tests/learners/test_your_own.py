@@ -2,13 +2,19 @@
 
 import json
 import re
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+import evaluation
 import limited_info_envs as lie
 from baseline_learners import LEARNERS
+from baseline_learners.core.choice.mixed import MixedLearner
 from baseline_learners.core.description import describe
+from baseline_learners.core.parameters import parameter
+from baseline_learners.rules.naive.inertia import Inertia
+from baseline_learners.testing import check_learner
 
 PAGE = Path(__file__).parents[2] / "docs" / "learners"
 
@@ -41,3 +47,36 @@ def test_every_learner_is_described_in_plain_json():
     for name in LEARNERS:
         entry = json.loads(json.dumps(describe(name), allow_nan=False))
         assert entry["rule"]
+
+
+@pytest.mark.parametrize("name", ["prepared_for", "unaware_of"])
+def test_a_retired_way_of_binding_is_refused(name):
+    with pytest.raises(AssertionError, match=f"{name}.*bound_to"):
+        type("Old", (Inertia,), {name: lambda self, what: self})
+
+
+def test_binding_tells_the_studies_then_the_game_then_the_people():
+    told = []
+
+    class Curious(Inertia):
+        def bound_to(self, task):
+            told.append((task.studies, task.design, task.people.get("treatment")))
+            return self
+
+    data = replace(evaluation.simulate_choices(lie.chicken(rounds=3), "random", 2), study="chicken")
+    evaluation.forecasts(data, Curious)
+    assert told == [(("chicken",), None, None), ((), data.designs["all"], None), ((), None, "all")]
+
+
+def test_the_engines_words_are_free_for_parameters_and_state():
+    class Forecaster(MixedLearner):
+        take = parameter(0.5, 0, 1)
+
+        def reset(self):
+            super().reset()
+            self.forecast = self.per_lane()
+
+        def update(self, feedback):
+            self.forecast += self.take * (feedback.payoff - self.forecast)
+
+    check_learner(Forecaster)

@@ -3,6 +3,7 @@ import pytest
 
 from baseline_learners.rl.storage import FOLDER_VARIABLE
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.lanes.policy import Task
 
 
 @pytest.fixture(autouse=True)
@@ -17,6 +18,6 @@ def start():
     """Starts a learner in one seat of an environment."""
 
     def started(learner, env, seat=0, lanes=1):
-        return learner.prepared_for(env.design).start(env.design.seat(seat), Streams(0, np.arange(lanes)))
+        return learner.bound_to(Task(design=env.design)).start(env.design.seat(seat), Streams(0, np.arange(lanes)))
 
     return started

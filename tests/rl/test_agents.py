@@ -12,6 +12,7 @@ from stable_baselines3.common.vec_env import VecNormalize
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Player
+from baseline_learners.core.state import forecast_of
 from baseline_learners.rl import Agent
 from baseline_learners.rl.sb3 import SeatVecEnv, as_learner
 from limited_info_envs import Feedback
@@ -102,9 +103,9 @@ def test_a_fit_recovers_the_temperature(simulated_table):
 def test_several_models_are_weighted_by_how_well_they_explain_the_player(start):
     env = lie.chicken()
     player = start(as_learner([fixed([0.9, 0.1], env), fixed([0.3, 0.7], env)], env), env)
-    assert player.forecast()[0] == pytest.approx(0.6, abs=1e-4)
+    assert forecast_of(player)[0] == pytest.approx(0.6, abs=1e-4)
     player.update(Feedback(np.zeros(1, np.int32), np.ones(1, np.float32), np.zeros(1, bool)))
-    assert player.forecast()[0] == pytest.approx(0.75 * 0.9 + 0.25 * 0.3, abs=1e-4)
+    assert forecast_of(player)[0] == pytest.approx(0.75 * 0.9 + 0.25 * 0.3, abs=1e-4)
 
 
 @pytest.mark.parametrize("kind", MODELS)

@@ -12,10 +12,13 @@ import torch
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import LEARNERS, make_learner
+from baseline_learners.core.state import forecast_of
 from baseline_learners.rl import storage
 from baseline_learners.rl.family import Family
 from baseline_learners.rl.sb3 import training
 from limited_info_envs import Feedback, Seat
+from limited_info_envs.lanes.policy import Task
+from limited_info_envs.lanes.some_lanes import reset_lanes, update_lanes
 
 TRAINED = [name for name in LEARNERS if "steps" in make_learner(name).declared]
 FROZEN = [name for name in TRAINED if name != "meta-rl"]
@@ -63,7 +66,7 @@ def test_random_games_are_standardised_and_smooth_only_where_ordered(ordered):
 def test_play_does_not_depend_on_chunks_workers_or_a_pickle(name):
     settings = {"rounds": 9, "continuation": 0.9, "pace": (1, 2), "groups": 2, "matching": "random"}
     env = lie.serial_cost(demands=[2, 4, 6], feedback="full", types=[{}, {"values": (9, 30)}], **settings)
-    learner = make_learner(name, steps=300, seeds=2, temperature=0.05).prepared_for(env.design)
+    learner = make_learner(name, steps=300, seeds=2, temperature=0.05).bound_to(Task(design=env.design))
     copy, copied_env = pickle.loads(pickle.dumps((learner, env)))
     assert np.array_equal(play(learner, env, workers=1), play(copy, copied_env, workers=2, chunk=7))
 
@@ -75,20 +78,20 @@ def test_skipped_and_restarted_lanes_leave_the_others_alone(name, start):
     even = np.arange(8) % 2 == 0
     for step in range(4):
         feedback = Feedback(np.full(8, step % 2, np.int32), np.full(8, step**2, np.float32), np.zeros(8, bool))
-        masked.update_lanes(feedback, even)
+        update_lanes(masked, feedback, even)
         busy.update(feedback)
-    assert not np.array_equal(busy.forecast(), fresh.forecast())
-    assert np.array_equal(masked.forecast(), np.where(even, busy.forecast(), fresh.forecast()))
-    busy.reset_lanes(~even)
+    assert not np.array_equal(forecast_of(busy), forecast_of(fresh))
+    assert np.array_equal(forecast_of(masked), np.where(even, forecast_of(busy), forecast_of(fresh)))
+    reset_lanes(busy, ~even)
     for each in masked, busy:
         each.update(feedback)
-    assert np.array_equal(masked.forecast(), busy.forecast())
+    assert np.array_equal(forecast_of(masked), forecast_of(busy))
 
 
 def test_stored_networks_are_reused_only_for_the_same_game_settings_seed_and_versions(trainings, monkeypatch):
     def trains(env, name="a2c", **settings):
         before = len(trainings)
-        make_learner(name, **TINY | settings).prepared_for(env.design)
+        make_learner(name, **TINY | settings).bound_to(Task(design=env.design))
         return len(trainings) - before
 
     def game(corner=1, **settings):
@@ -124,14 +127,14 @@ def test_training_leaves_global_state_alone(name):
         return pickle.dumps((random.getstate(), np.random.get_state(), torch.get_rng_state().numpy()))  # noqa: NPY002
 
     before = state(), torch.get_num_threads()
-    make_learner(name, **TINY).prepared_for(lie.chicken().design)
+    make_learner(name, **TINY).bound_to(Task(design=lie.chicken().design))
     assert (state(), torch.get_num_threads()) == before
 
 
 def test_without_a_game_only_the_frozen_regime_refuses(trainings):
     seat = Seat(3, (0, 1), 10)
-    assert "not known" in make_learner("ppo").prepared_for(None).objection(seat)
-    meta = make_learner("meta-rl", **TINY).prepared_for(None)
+    assert "not known" in make_learner("ppo").bound_to(Task(game_is_unknown=True)).objection(seat)
+    meta = make_learner("meta-rl", **TINY).bound_to(Task(game_is_unknown=True))
     assert (meta.objection(seat), len(trainings)) == (None, 1)
     assert "at most 128 actions" in meta.objection(Seat(129, (0, 1), 10))
 
@@ -149,9 +152,9 @@ def test_a_leaderboard_names_each_regime_and_a_second_one_trains_nothing(simulat
 
 
 def test_progress_is_shown_on_request(capsys):
-    make_learner("a2c", **TINY).prepared_for(lie.chicken().design)
+    make_learner("a2c", **TINY).bound_to(Task(design=lie.chicken().design))
     assert capsys.readouterr() == ("", "")
-    make_learner("a2c", seed=1, **TINY).prepared_for(lie.chicken().design, progress=True)
+    make_learner("a2c", seed=1, **TINY).bound_to(Task(design=lie.chicken().design, progress=True))
     assert "Training a2c on chicken, seed 1" in capsys.readouterr().err
 
 

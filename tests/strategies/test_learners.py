@@ -8,6 +8,7 @@ from scipy.special import softmax
 
 import evaluation
 import limited_info_envs as lie
+from baseline_learners.core.state import forecast_of
 from baseline_learners.strategies import (
     FixedMachine,
     StrategyGammaBeliefs,
@@ -141,7 +142,7 @@ def test_the_hidden_forecast_is_what_players_with_that_history_go_on_to_do(learn
     crowd, watcher = play(start(learner, 60_000), others), start(learner)
     for round_ in range(5):
         alike = (own[:round_] == crowd[:round_].T).all(axis=1)
-        assert watcher.forecast()[1, 0] == pytest.approx(crowd[round_, alike].mean(), abs=2 / np.sqrt(alike.sum()))
+        assert forecast_of(watcher)[1, 0] == pytest.approx(crowd[round_, alike].mean(), abs=2 / np.sqrt(alike.sum()))
         feed(watcher, own[round_], others[round_])
 
 
@@ -149,7 +150,7 @@ def test_a_new_partner_meets_a_machine_picked_by_attraction():
     learner = start(StrategyGammaBeliefs(**THREE, precision=2))
     feed(learner, 1, 0)
     feed(learner, 1, 1, over=True)
-    assert learner.forecast()[1, 0] == pytest.approx(softmax(2 * np.array([7 / 3, 2, 8 / 3]))[1], abs=1e-4)
+    assert forecast_of(learner)[1, 0] == pytest.approx(softmax(2 * np.array([7 / 3, 2, 8 / 3]))[1], abs=1e-4)
 
 
 @pytest.mark.parametrize("rule", [StrategySelfTuningEWA, StrategyGammaBeliefs, StrategyISAW])

@@ -128,6 +128,7 @@ def test_the_command_computes_the_table_from_a_file(tmp_path, simulated_table):
     result = CliRunner().invoke(app, ["reproduce", "ioannou-romero", *arguments], catch_exceptions=False)
     assert "published" in result.stdout
     assert "0.228" in result.stdout
+    assert repr(evaluation.load_result(tmp_path / "out")) in result.stdout
     assert {"payoffs.png", "checks.png", "machines.png"} <= {path.name for path in (tmp_path / "out").iterdir()}
     outcomes = pd.DataFrame(json.loads((tmp_path / "out" / "result.json").read_text())["outcomes"])
     assert outcomes["published_distance"].count() == 24

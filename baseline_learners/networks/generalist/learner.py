@@ -9,6 +9,7 @@ from baseline_learners.core.choice.logit import logit_probabilities
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import array_parameter, option
+from baseline_learners.core.settings import as_assumed
 from baseline_learners.networks.generalist.features import OF_ACTION
 from baseline_learners.networks.generalist.memory import Memory
 from baseline_learners.networks.generalist.network import SIZE
@@ -19,6 +20,7 @@ from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
 from limited_info_envs.core.checks import MAX_PAYOFF
 from limited_info_envs.core.compiled import Doubles, Floats
 from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.lanes.policy import Task
 
 MOST_LANES = 1200
 
@@ -70,9 +72,9 @@ class Generalist(Learner):
         note = f"{self.name}: pretrained on {others if self.left_out else f'all {len(STUDIES)} public studies'}."
         return Hints(notes=[note], source="this library", one_estimate=True, most_lanes=MOST_LANES)
 
-    def unaware_of(self, data_set: str) -> Self:
-        """A copy with the weights that never saw this public data set. One that was adapted from others is refused."""
-        return leaving_out(self, data_set, bool(self.weights.size))
+    def bound_to(self, task: Task) -> Self:
+        """A copy whose weights never saw the task's studies. One that was adapted from other weights is refused."""
+        return leaving_out(self, task.studies, bool(self.weights.size))
 
     def objection(self, seat: Seat) -> str | None:
         """Why it cannot take this seat, or ``None`` if it can."""
@@ -120,7 +122,8 @@ class Generalist(Learner):
             cuts = np.append(payoff_cuts(batches, MOST_LEVELS), [MAX_PAYOFF] * MOST_LEVELS)[: MOST_LEVELS - 1]
             wanted = [batch.scored & (random.random(batch.scored.shape) < share) for batch in batches]
             found = [
-                Examples.of(each, self.told(each.seat), cuts, some) for each, some in zip(batches, wanted, strict=True)
+                Examples.of(each, as_assumed(self, each.seat), cuts, some)
+                for each, some in zip(batches, wanted, strict=True)
             ]
             if len((joined := Examples.joined(found)).chosen):
                 seats.append([kind, joined.actions, *cuts])

@@ -1,6 +1,6 @@
 """The pretrained weights that come with the library: one set that saw every study, and one for each that did not."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from typing import TypeVar
@@ -39,10 +39,16 @@ def study_behind(data_set: str) -> str | None:
     return study if study in STUDIES else None
 
 
-def leaving_out(learner: Pretrained, data_set: str, is_committed: bool = False) -> Pretrained:
-    """With ``left_out`` set to the study behind ``data_set``. One that is committed to other weights is refused."""
-    if (study := study_behind(data_set)) in (None, learner.parameters["left_out"]):
+def leaving_out(learner: Pretrained, data_sets: Sequence[str], is_committed: bool = False) -> Pretrained:
+    """With ``left_out`` set to the study behind ``data_sets``. One that is committed to other weights is refused."""
+    studies = {study: name for name in data_sets if (study := study_behind(name))}
+    if len(studies) > 1:
+        raise InputError(
+            f"{learner.name} has no weights that saw none of {', '.join(data_sets)}; score them one at a time"
+        )
+    if not studies or learner.parameters["left_out"] in studies:
         return learner
+    ((study, data_set),) = studies.items()
     if is_committed or "left_out" in learner.given:
         raise InputError(
             f"{learner.name} has weights that were pretrained on {data_set}, so it cannot be scored there; "

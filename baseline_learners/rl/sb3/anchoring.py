@@ -20,6 +20,7 @@ from limited_info_envs import Design, Feedback, SingleAgentVectorEnv
 from limited_info_envs.core.compiled import Floats
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.observer import Layout
+from limited_info_envs.lanes.some_lanes import reset_lanes, update_lanes
 
 
 def partners(design: Design, anchor: Learner) -> list[Learner]:
@@ -63,14 +64,14 @@ class AnchoredVecEnv(SlotVecEnv):
         if paid.all():
             self._started.update(feedback)
         else:
-            self._started.update_lanes(feedback, paid)
+            update_lanes(self._started, feedback, paid)
         if ended.any():
             endings = (
                 ended,
                 truncated,
                 self._shown(np.concatenate([step[4].get("final_obs", step[0]) for step in steps])),
             )
-            self._started.reset_lanes(ended)
+            reset_lanes(self._started, ended)
         low, high = self._seat.payoff_range
         return self._shown(observations), (2 * payoffs - low - high) / (high - low or 1), endings
 

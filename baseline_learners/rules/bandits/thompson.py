@@ -13,7 +13,7 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, count_parameter, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
 from baseline_learners.core.state import no_distribution
-from baseline_learners.rules.bandits.averages import add_payoff
+from baseline_learners.rules.bandits.ucb import add_payoff
 from limited_info_envs.core.compiled import Floats, Ints, Words, helper, kernel
 from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import PACK, any_lane, larger, packs, where

@@ -6,8 +6,7 @@ from baseline_learners.core.choice.best_reply import BestReplyLearner
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Range, Value, error_parameter, parameter
 from baseline_learners.core.scaling import scaled
-from baseline_learners.rules.bandits.averages import add_payoff
-from limited_info_envs.core.compiled import Floats, kernel
+from limited_info_envs.core.compiled import Floats, Ints, kernel
 from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import packs, where
 
@@ -67,3 +66,14 @@ def _bound(bounds: Floats, means: Floats, errors: Floats, width: Floats) -> None
     for lane in packs(width.size):
         for j in range(len(bounds)):
             bounds[j, lane] = where(errors[j, lane] > 0, means[j, lane] + width[lane] * errors[j, lane], _UNTRIED)
+
+
+@kernel
+def add_payoff(means: Floats, counts: Floats, errors: Floats, played: Ints, payoff: Floats) -> None:
+    """Update the played action's mean, its count n and its error, 1 / sqrt(n). All three are (action, lane)."""
+    for lane in range(played.size):
+        k = np.uint32(played[lane])
+        counts[k, lane] += np.float32(1)
+        share = np.float32(1) / counts[k, lane]
+        means[k, lane] += share * (payoff[lane] - means[k, lane])
+        errors[k, lane] = np.sqrt(share)

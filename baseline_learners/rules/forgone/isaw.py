@@ -11,6 +11,7 @@ from limited_info_envs.core.compiled import TINY, Floats, Ints, Mask, Words, ker
 from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.packs import packs, where
 from limited_info_envs.core.streams import next_uniform
+from limited_info_envs.lanes.some_lanes import only_in
 
 _FIRST_MEAN_GAP = 1e-5
 
@@ -101,7 +102,8 @@ class ISAW(Learner):
 
     def reset_lanes(self, lanes: Mask) -> None:
         memory, hidden = self.memory, self._hidden
-        super().reset_lanes(lanes)
+        with only_in(self, lanes):
+            self.reset()
         self.memory, self._hidden = memory, hidden
         memory.forget(lanes)
 

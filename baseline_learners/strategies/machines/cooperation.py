@@ -1,16 +1,26 @@
 """Which of two actions is the one that the well-known machines call cooperation."""
 
+import copy
 from collections.abc import Sequence
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 from baseline_learners.strategies.machines.machine import Machine
 from limited_info_envs import Design, Game, InputError
 from limited_info_envs.games.game import Label
+from limited_info_envs.lanes.policy import Task
 
 _COOPERATION = ("coop", "co-op", "stag", "dove", "concede")
 _DEFECTION = ("defect", "hare", "hawk", "insist")
 _BY_POSITION = "or give a Machine, whose actions are positions from 0"
+
+
+class _HasMachines(Protocol):
+    cooperation: int
+
+
+Facing = TypeVar("Facing", bound=_HasMachines)
 
 
 def cooperation_in(design: Design) -> int:
@@ -80,3 +90,15 @@ def _by_payoffs(game: Game) -> int | None:
         if gains.any() and not gains.min() < 0 < gains.max():
             return int(gains.max() > 0)
     return None
+
+
+def facing(learner: Facing, task: Task, has_names: bool) -> Facing:
+    """``learner``, or a copy, with the action for cooperation in the task's game. Only named machines need it."""
+    if not task.settles_game:
+        return learner
+    cooperation = cooperation_in(task.design) if task.design is not None and has_names else 0
+    if cooperation == learner.cooperation:
+        return learner
+    turned = copy.copy(learner)
+    turned.cooperation = cooperation
+    return turned

@@ -77,7 +77,7 @@ def _draw(axes: "Axes", machine: Machine, names: Sequence[str], ring: float) -> 
         axes.text(point.real, point.imag, text, size=size, ha="center", va="center", parse_math=False)
 
     outward = -np.exp(-2j * np.pi * np.arange(machine.states) / machine.states)
-    centres = ring * outward * (machine.states > 1)
+    centres = ring * outward if machine.states > 1 else np.zeros_like(outward)
     for state, (centre, row) in enumerate(zip(centres, machine.moves, strict=True)):
         axes.add_patch(Circle((centre.real, centre.imag), _RADIUS, ec="black", fc="white" if state else "0.85"))
         write(centre, names[machine.plays[state]], 11)

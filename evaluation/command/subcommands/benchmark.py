@@ -42,9 +42,10 @@ def benchmark(
 
     Without data it uses the built-in selten_chmura. --out writes a report page, tables and figures.
     """
+    from evaluation import folder
     from evaluation.command.arguments import parse_learners
     from evaluation.command.loading import load_data, show_what_was_read
-    from evaluation.results import console, files, folder, stored, text
+    from evaluation.results import console, files, stored, text
 
     models = None if learners is None else dict(parse_learners(learners))
     dataset = load_data(source)

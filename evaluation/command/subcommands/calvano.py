@@ -20,8 +20,9 @@ def calvano(
     json: options.Json = False,
 ) -> None:
     """Calvano, Calzolari, Denicolò and Pastorello (2020): do Q-learners that set prices learn to collude?"""
+    from evaluation import folder
     from evaluation.reproductions.calvano import report, reproduce
-    from evaluation.results import console, folder
+    from evaluation.results import console
 
     folder.check_writable(out, report.FILE_NAMES)
     with long_job(scheduler):

@@ -31,8 +31,8 @@ def chen_khoroshilov(
     The choices of the paper's subjects are not distributed. Given a file of them, this writes Tables I-X and
     Figures 1-2 instead.
     """
+    from evaluation.folder import check_writable
     from evaluation.reproductions import chen_khoroshilov as paper
-    from evaluation.results.folder import check_writable
     from evaluation.results.stored import records
     from limited_info_envs import InputError
 

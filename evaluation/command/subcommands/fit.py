@@ -43,10 +43,11 @@ def fit(
     json: options.Json = False,
 ) -> None:
     """Estimate one learner's parameters on all of the data, with standard errors."""
+    from evaluation import folder
     from evaluation.command.arguments import one_learner, parse_vary
     from evaluation.command.fits import show_fit
     from evaluation.command.loading import load_data, show_what_was_read
-    from evaluation.results import fit_files, folder
+    from evaluation.results import fit_files
     from limited_info_envs.core.checks import parse_call
 
     (name, model), dataset = one_learner(learner), load_data(source)

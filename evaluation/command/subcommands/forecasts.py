@@ -30,9 +30,10 @@ def forecasts(
     json: Annotated[bool, Option("--json", help="Also print both tables as one JSON object.")] = False,
 ) -> None:
     """Write a fitted learner's forecast of every decision, and checks of its own play against people's."""
+    from evaluation import folder
     from evaluation.command.arguments import one_learner
     from evaluation.command.loading import load_data, show_what_was_read
-    from evaluation.results import figures, files, folder, stored
+    from evaluation.results import figures, files, stored
 
     (name, model), dataset = one_learner(learner), load_data(source)
     folder.check_writable(out, _FILES)

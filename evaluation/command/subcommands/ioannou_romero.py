@@ -24,8 +24,9 @@ def ioannou_romero(
     json: options.Json = False,
 ) -> None:
     """Ioannou and Romero (2014): learning over strategies against learning over actions, in four 2x2 games."""
+    from evaluation import folder
     from evaluation.reproductions.ioannou_romero import report, reproduce
-    from evaluation.results import console, folder
+    from evaluation.results import console
 
     folder.check_writable(out, report.FILE_NAMES)
     with long_job(scheduler):

@@ -28,10 +28,11 @@ def mixture(
     json: options.Json = False,
 ) -> None:
     """Estimate the shares of types of people. The default types are Dal Bó and Fréchette's strategies."""
+    from evaluation import folder
     from evaluation.command.arguments import outer_items
     from evaluation.command.fits import show_fit
     from evaluation.command.loading import load_data, show_what_was_read
-    from evaluation.results import fit_files, folder
+    from evaluation.results import fit_files
 
     dataset, listed = load_data(source), outer_items(types)
     if out is not None:

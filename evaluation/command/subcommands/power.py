@@ -30,9 +30,9 @@ def power(
     json: options.Json = False,
 ) -> None:
     """How many sessions does an experiment need to tell a model from its rivals, or to find an effect?"""
+    from evaluation import folder
     from evaluation.command.arguments import outer_items, parse_numbers, parse_vary
     from evaluation.command.own_games import parse_game
-    from evaluation.results import folder
     from evaluation.results.power import FILE_NAMES
 
     design, question = parse_game(game), dict[str, Any](model=model, score=score, repeats=repeats, workers=workers)

@@ -10,7 +10,6 @@ from evaluation.command import options
 from evaluation.command.long_jobs import long_job
 
 _ROUNDS_SHOWN = _AGENTS_SHOWN = 10
-_FILE = "frequencies.csv"
 
 
 def simulate(
@@ -23,7 +22,9 @@ def simulate(
     window: Annotated[
         tuple[int, int] | None, Option(metavar="FIRST LAST", help="Measure payoffs and regret in these rounds only.")
     ] = None,
-    out: Annotated[Path | None, Option(metavar="DIR", help="Write every round's shares into this folder.")] = None,
+    out: Annotated[
+        Path | None, Option(metavar="DIR", help="Save the result, with every round's shares, in this folder.")
+    ] = None,
     seed: options.Seed = 0,
     workers: options.Workers = None,
     scheduler: options.Scheduler = None,
@@ -36,12 +37,13 @@ def simulate(
 
     from evaluation.command.arguments import parse_learners
     from evaluation.command.own_games import parse_game
-    from evaluation.results.folder import check_writable, write_files
+    from evaluation.folder import check_writable
+    from evaluation.simulation.saved import FILE_NAMES
     from limited_info_envs.games.game import shown
 
     design, models = parse_game(game), [learner for _, learner in parse_learners(learners)]
     if out is not None:
-        check_writable(out, [_FILE])
+        check_writable(out, FILE_NAMES)
     with long_job(scheduler):
         result = evaluation.simulate(design, models, runs=runs, seed=seed, workers=workers, window=window)
         shares, period = result.frequencies, result.period
@@ -70,8 +72,4 @@ def simulate(
                 f"{name.replace('_', ' ').capitalize()}: {listed}{', ...' if np.size(values) > _AGENTS_SHOWN else ''}"
             )
     if out is not None:
-        rows = (
-            f"{round_ * period + 1},{role},{action},{share}\n"
-            for (round_, role, action), share in np.ndenumerate(shares)
-        )
-        write_files(out, {_FILE: ("round,role,action,share\n" + "".join(rows)).encode()})
+        result.save(out)

@@ -23,9 +23,10 @@ def tournament(
     json: options.Json = False,
 ) -> None:
     """Let every learner play every other, and rank them by what they earn. --out writes tables and a heat map."""
+    from evaluation import folder
     from evaluation.command.arguments import outer_items
     from evaluation.command.own_games import parse_game
-    from evaluation.results import cross_play, folder
+    from evaluation.results import cross_play
 
     design = parse_game(game)
     if out is not None:

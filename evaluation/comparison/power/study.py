@@ -26,6 +26,7 @@ from limited_info_envs import Design, InputError, design_of
 from limited_info_envs.core.checks import one_of, whole_number
 from limited_info_envs.core.feedback import provides
 from limited_info_envs.core.streams import resolve_seed
+from limited_info_envs.lanes.policy import Task
 
 _MOST_SIZES = 50
 _PILOT_DECISIONS, _DECISIONS_A_JOB, _EXPERIMENTS_A_JOB = 10_000, 80_000, 10
@@ -189,19 +190,21 @@ def _check_feedback(model: Learner, design: Design) -> None:
 
 
 def _by_treatment(design: Design, truth: Any, values: Mapping[str, Any], several: bool) -> dict[str, list[Learner]]:
+    fewest = 2 if several else 1
     if isinstance(truth, Mapping):
         given = {str(name): [make_learner(each) for each in as_list(own)] for name, own in truth.items()}
     elif isinstance(truth, Varying):
         if not truth.traits or {*truth.traits} - {"treatment", "role"}:
             raise InputError("a truth with effects must have been fitted, and to treatments or roles alone")
-        names: Any = truth.traits.get("treatment", ("1", "2")[: 1 + several])
+        names: Any = truth.traits.get("treatment", ("1", "2")[:fewest])
         given = {
-            name: [truth.for_people({"treatment": name, "role": role}) for role in design.game.roles] for name in names
+            name: [truth.bound_to(Task(people={"treatment": name, "role": role})) for role in design.game.roles]
+            for name in names
         }
     else:
-        count = max((np.size(each) for each in values.values()), default=1 + several)
+        count = max((np.size(each) for each in values.values()), default=fewest)
         given = {str(place + 1): [make_learner(each) for each in as_list(truth)] for place in range(count)}
-    if any(np.shape(each) != (len(given),) for each in values.values()) or len(given) < 1 + several:
+    if any(np.shape(each) != (len(given),) for each in values.values()) or len(given) < fewest:
         raise InputError(
             f"a parameter that varies needs one value for each of two or more treatments; got {dict(values)}"
         )

@@ -1,37 +1,38 @@
 """A user's own decisions, checked and put in standard form."""
 
-from collections.abc import Mapping, Sequence
-from typing import Literal
+import inspect
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, Concatenate, ParamSpec
 
 from evaluation.data.dataset import Dataset
 from evaluation.data.files.meaning.interpretation import interpret
 from evaluation.data.files.meaning.own_designs import with_own_designs
+from evaluation.data.files.option_list import ReadingOptions
 from evaluation.data.files.options import Reading
 from evaluation.data.files.sources import Source, read_source
 from limited_info_envs import InputError
-from limited_info_envs.games.game import Label
+from limited_info_envs.core.checks import known_names
+
+Options = ParamSpec("Options")
 
 
-def read_choices(
-    source: Source,
-    game: object = None,
-    *,
-    columns: Mapping[str, str | None] | None = None,
-    actions: Literal["auto", "positions", "labels", "separate"] | Sequence[Label] = "auto",
-    roles: Sequence[Label] | None = None,
-    payoffs: Literal["auto", "recorded", "computed"] = "auto",
-    table: str | None = None,
-    treatment: str | None = None,
-    unscored_rounds: int = 0,
-    ordered: bool = False,
-    covariates: Sequence[str] = (),
-    missing: Sequence[Label] | Mapping[str, Sequence[Label]] | None = None,
-    decimal: Literal[".", ","] | None = None,
-    encoding: str | None = None,
-    same_people: bool | None = None,
-    match_case: bool = False,
-    keep_practice: bool = False,
-) -> Dataset:
+def _taking(
+    options: Callable[Options, ReadingOptions],
+) -> Callable[[Callable[..., Dataset]], Callable[Concatenate[Source, Options], Dataset]]:
+    """Shows editors and type checkers the ``options`` that follow a function's first parameter."""
+
+    def sign(function: Callable[..., Dataset]) -> Callable[..., Dataset]:
+        own = inspect.signature(function)
+        parameters = [own.parameters["source"], *inspect.signature(options).parameters.values()]
+        vars(function)["__signature__"] = own.replace(parameters=parameters)
+        return function
+
+    return sign
+
+
+@_taking(ReadingOptions)
+def read_choices(source: Source, game: object = None, **options: Any) -> Dataset:
     """Read your own experiment's decisions from files or from a pandas table.
 
     The usual table has one row for each decision, with the columns ``subject``, ``round`` and ``action``. A game of
@@ -50,43 +51,48 @@ def read_choices(
         The environment that people played, such as ``limited_info_envs.chicken()``, or its design, or a dictionary
         with one for each treatment. Without it, the data can be given step scores only, unless they come from the
         project that `write_otree` made, whose export brings its game.
-    columns
+    **options
+        The other parameters below, by name.
+
+    Other Parameters
+    ----------------
+    columns : dict
         Your names for the standard columns, as in ``{"action": "Effort"}``. None in place of a name ignores that
         column. An export of oTree or z-Tree needs at least the action's name.
-    actions
+    actions : str or list
         How the file writes actions: as "positions" from 0, as the game's "labels" (such as demands), or in your own
         words, which you list in the order of the game's actions. With "auto", the recorded payoffs decide between
         positions and labels. Without a game, the list says which actions were on offer. They are otherwise those that
         anyone chose or, with "separate", those chosen in each treatment and role.
-    roles
+    roles : list
         Your names for the roles, in the game's order. By default roles are numbered from 0 or from 1.
-    payoffs
+    payoffs : str
         Whether to use the payoffs "recorded" in the file, or those "computed" from the game. With "auto", the recorded
         ones are used if there are any.
-    table
+    table : str
         The sheet, oTree app, z-Tree table, R data frame or MATLAB struct to read, where the file has several.
-    treatment
+    treatment : str
         The one treatment to read. By default all are read.
-    unscored_rounds
+    unscored_rounds : int
         The number of rounds at the start of each person's episode that learners see but are not scored on.
-    ordered
+    ordered : bool
         Without a game, whether neighbouring actions are alike, as prices are and numbered arms are not.
-    covariates
+    covariates : list of str
         Further columns to keep in the data set's ``choices``, such as ``["age"]``.
-    missing
+    missing : list or dict
         The codes that stand for a missed trial in place of an action, such as ``[99]``. A dictionary gives codes for
         "action", "payoff" or a covariate. An empty list says that a column has none. By default, a value that looks
         like a code is refused, or dropped with a note where that is plain.
-    decimal
+    decimal : str
         The mark for decimals, "." or ",". The other then marks thousands. By default each column shows which it is.
-    encoding
+    encoding : str
         The encoding of a text file that is neither Unicode nor Western European, such as "cp1251".
-    same_people
+    same_people : bool
         Whether a subject who occurs in several treatments is one person, or the numbers start again in each. By
         default it is one person within a session, and without sessions you are asked.
-    match_case
+    match_case : bool
         Whether names of treatments, sessions and subjects that differ only in letter case are different.
-    keep_practice
+    keep_practice : bool
         Whether to read practice periods, which z-Tree numbers up to 0, as the first rounds. By default they are
         dropped.
 
@@ -117,27 +123,11 @@ def read_choices(
     >>> data.notes
     ('Payoffs were computed from prisoners_dilemma.',)
     """
-    reading = Reading(
-        game=game,
-        columns=columns,
-        actions=actions,
-        roles=roles,
-        payoffs=payoffs,
-        table=table,
-        treatment=treatment,
-        unscored_rounds=unscored_rounds,
-        ordered=ordered,
-        covariates=covariates,
-        missing=missing,
-        decimal=decimal,
-        encoding=encoding,
-        same_people=same_people,
-        match_case=match_case,
-        keep_practice=keep_practice,
-    )
+    known_names("read_choices", options, [each.name for each in fields(ReadingOptions)])
+    reading = Reading(game, **options)
     name, extract = read_source(source, reading)
     try:
         data = interpret(name, *with_own_designs(extract, reading))
     except InputError as error:
         raise InputError(f"{name}: {error}") from None
-    return data if treatment is None else data.select(treatment)
+    return data if reading.treatment is None else data.select(reading.treatment)

@@ -1,36 +1,20 @@
 """What the user said about how to read a source."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from evaluation.data.dataset import COLUMNS
 from evaluation.data.files.columns import STANDARD
+from evaluation.data.files.option_list import ReadingOptions
 from limited_info_envs import Design, InputError, design_of
 from limited_info_envs.core.checks import known_names, one_of, whole_number
 from limited_info_envs.games.game import Label
 
 
 @dataclass
-class Reading:
+class Reading(ReadingOptions):
     """The options of `read_choices`, checked."""
-
-    game: Any = None
-    columns: Any = None
-    actions: str | Sequence[Label] = "auto"
-    roles: Sequence[Label] | None = None
-    payoffs: str = "auto"
-    table: str | None = None
-    treatment: str | None = None
-    unscored_rounds: int = 0
-    ordered: bool = False
-    covariates: Sequence[str] = ()
-    missing: Any = None
-    decimal: str | None = None
-    encoding: str | None = None
-    same_people: bool | None = None
-    match_case: bool = False
-    keep_practice: bool = False
 
     games: Design | dict[str, Design] | None = field(init=False)
     named: dict[str, str] = field(init=False)

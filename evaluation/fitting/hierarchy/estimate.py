@@ -7,6 +7,7 @@ import pandas as pd
 from threadpoolctl import threadpool_limits
 
 from baseline_learners import Hierarchy, Learner
+from baseline_learners.core.settings import assuming
 from baseline_learners.populations.hierarchy import spread_of
 from baseline_learners.populations.population import moved, width
 from evaluation.data.dataset import Dataset
@@ -57,7 +58,7 @@ def _estimate(given: Objective, hierarchy: Hierarchy, seed: int, intervals: bool
     if not names:
         raise InputError(f"{hierarchy.learner.name} has no parameter left to fit, so people cannot differ in one")
     whole = replace(given.score, stand_ins={name: _centre(each) for name, each in given.score.stand_ins.items()})
-    pooled = replace(given, score=whole, learner=hierarchy.centre.assuming(hierarchy.assumed_range))
+    pooled = replace(given, score=whole, learner=assuming(hierarchy.centre, hierarchy.assumed_range))
     people, roster = whole.person_by_person()
     if (count := len(roster.unit)) < _FEWEST_PEOPLE:
         raise InputError(f"a hierarchy needs at least {_FEWEST_PEOPLE} people; got {count}. Fit by person instead")

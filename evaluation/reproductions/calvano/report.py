@@ -4,19 +4,22 @@ import json
 import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
+import pandas as pd
 from matplotlib.figure import Figure
 from rich.console import RenderableType
 
 import limited_info_envs as lie
-from evaluation.reproductions.calvano.reproduction import PAPER, PUBLISHED_GAIN, Reproduction
+from evaluation.folder import write_files
+from evaluation.reproductions.calvano.record import PAPER, PUBLISHED_GAIN, Record
 from evaluation.results.console import heading, plain_table
 from evaluation.results.figures import rendered
 from evaluation.results.files import as_csv
-from evaluation.results.folder import write_files
-from evaluation.results.stored import records
+from evaluation.results.stored import records, table_of
 from evaluation.results.tables import number, with_margin
 
+FORMAT_VERSION = 2
 FILE_NAMES = ("result.json", "summary.csv", "runs.csv", "response.csv", "response.png", "response.pdf")
 _COLUMNS = {
     "runs": ("runs", ","),
@@ -28,7 +31,7 @@ _COLUMNS = {
 }
 
 
-def parts(result: Reproduction) -> Iterator[RenderableType]:
+def parts(result: Record) -> Iterator[RenderableType]:
     yield heading("Calvano, Calzolari, Denicolò and Pastorello (2020): two Q-learners set prices")
     rows = [
         [
@@ -48,12 +51,20 @@ def parts(result: Reproduction) -> Iterator[RenderableType]:
     )
 
 
-def as_json(result: Reproduction) -> str:
-    tables = {"summary": records(result.table), "response": records(result.response)}
-    return json.dumps({"format_version": 1, "seed": result.seed, "published_gain": PUBLISHED_GAIN, **tables}, indent=1)
+def as_json(result: Record) -> str:
+    tables = {"summary": records(result.table), "runs": records(result.runs), "response": records(result.response)}
+    return json.dumps(
+        {"format_version": FORMAT_VERSION, "seed": result.seed, "published_gain": PUBLISHED_GAIN, **tables}
+    )
 
 
-def save(result: Reproduction, folder: str | os.PathLike[str]) -> list[Path]:
+def stored_fields(stored: dict[str, Any], file: Path) -> dict[str, Any]:
+    """Version 1 kept the runs only in the table beside it."""
+    runs = table_of(stored["runs"]) if stored["format_version"] > 1 else pd.read_csv(file.with_name("runs.csv"))
+    return {"runs": runs, "response": table_of(stored["response"]), "seed": stored["seed"]}
+
+
+def save(result: Record, folder: str | os.PathLike[str]) -> list[Path]:
     """Write the tables, and a figure of the response to a deviation. Files from elsewhere are never overwritten.
 
     Parameters
@@ -80,7 +91,7 @@ def save(result: Reproduction, folder: str | os.PathLike[str]) -> list[Path]:
     return write_files(Path(folder), dict(zip(FILE_NAMES, contents, strict=True)))
 
 
-def _figure(result: Reproduction) -> Figure:
+def _figure(result: Record) -> Figure:
     cases, benchmarks = result.response.groupby("case", sort=False), lie.bertrand_benchmarks()
     figure = Figure((2.7 * cases.ngroups + 1.6, 3.4), layout="constrained")
     for ax, (case, rows) in zip(figure.subplots(1, cases.ngroups, sharey=True, squeeze=False)[0], cases, strict=True):

@@ -1,6 +1,7 @@
 """Firms learn until their policies stand. Then one is made to cut its price."""
 
-from dataclasses import dataclass
+import os
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,16 +9,15 @@ import pandas as pd
 
 import limited_info_envs as lie
 from baseline_learners import JointQLearning, Learner, StateQLearning
-from evaluation.results.statistics import mean_interval
+from evaluation.reproductions.calvano import report
+from evaluation.reproductions.calvano.record import PAPER, Record
+from evaluation.results.console import as_text
 from evaluation.simulation.result import Simulation
 from evaluation.simulation.runs import simulate
 from limited_info_envs.core.checks import MAX_ROUNDS, real_number, whole_number
 from limited_info_envs.core.compiled import Doubles, Ints
 from limited_info_envs.core.streams import resolve_seed
 
-PAPER = "both prices"
-PUBLISHED_GAIN = 0.85
-"""Rounded. The paper's table could not be consulted."""
 RATE, DISCOUNT, DECAY, STABLE = 0.15, 0.95, 4e-6, 100_000
 SHOWN_ROUNDS = 15
 
@@ -34,8 +34,7 @@ _CASES: dict[str, Learner] = {
 }
 
 
-@dataclass(frozen=True, eq=False)
-class Reproduction:
+class Reproduction(Record):
     """The result of `reproduce`.
 
     Parameters
@@ -58,16 +57,12 @@ class Reproduction:
     [['both prices', 4]]
     """
 
-    runs: pd.DataFrame
-    response: pd.DataFrame
-    seed: int
+    def __repr__(self) -> str:
+        return as_text(report.parts(self))
 
-    @property
-    def table(self) -> pd.DataFrame:
-        """The means of `runs` for each case, with a 95% interval for the gain. Runs that did not converge count too."""
-        cases = self.runs.drop(columns="run").groupby("case", sort=False)
-        low, high = np.transpose([mean_interval(gains.to_numpy()) for _, gains in cases["gain"]])
-        return cases.mean().assign(runs=cases.size(), gain_low=low, gain_high=high).reset_index()
+    def save(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write the tables, the figures, and JSON that `load_result` opens."""
+        return report.save(self, folder)
 
 
 def reproduce(

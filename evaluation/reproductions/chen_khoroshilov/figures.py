@@ -1,7 +1,7 @@
 """The paper's Figures 1-6: the mean choice in each round, one standard deviation either side, and the equilibria."""
 
 from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -36,6 +36,17 @@ class Drawing(NamedTuple):
     number: str
     title: str
     rows: Sequence[Sequence[Panel]]
+
+    def as_stored(self) -> dict[str, Any]:
+        rows = [[(*each[:3], np.nan_to_num(each.shares, nan=-1).tolist()) for each in row] for row in self.rows]
+        return {"number": self.number, "title": self.title, "rows": rows}
+
+    @classmethod
+    def from_stored(cls, stored: dict[str, Any]) -> "Drawing":
+        def panel(title: str, treatment: list[str], role: int, shares: Any) -> Panel:
+            return Panel(title, Treatment(*treatment), role, np.where(np.array(shares) < 0, np.nan, shares))
+
+        return cls(stored["number"], stored["title"], [[panel(*each) for each in row] for row in stored["rows"]])
 
     def figure(self) -> Figure:
         height, width = len(self.rows), len(self.rows[0])

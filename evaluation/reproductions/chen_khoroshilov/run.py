@@ -1,11 +1,14 @@
 """The two reproductions: from the published figures, and from choices."""
 
+import json
 import os
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
+from evaluation.folder import write_files
 from evaluation.reproductions.chen_khoroshilov import floors, procedure, report
 from evaluation.reproductions.chen_khoroshilov.convergence import convergence
 from evaluation.reproductions.chen_khoroshilov.figures import Drawing, observed_drawings, simulated_drawings
@@ -15,13 +18,15 @@ from evaluation.reproductions.chen_khoroshilov.study import MAIN_MODELS, publish
 from evaluation.reproductions.chen_khoroshilov.subjects import read_subjects, simulated_choices
 from evaluation.results.figures import rendered
 from evaluation.results.files import as_csv
-from evaluation.results.folder import write_files
+from evaluation.results.stored import records, table_of
 from limited_info_envs.core.checks import one_of
 
+FORMAT_VERSION = 1
 _NUMERALS = ["I", "II", "III", "IV", "V", "VI", "VII", "VIII", "IX", "X"]
 _TABLES = ["results", "floors", "readings", "cross", "paths", "parameters", "scores", "units", "simulated-choices"]
 FILE_NAMES = [
     "report.txt",
+    "reproduction.json",
     *(f"{name}.csv" for name in [*_TABLES, *(f"table-{numeral}" for numeral in _NUMERALS)]),
     *(f"figure-{number}.png" for number in [*range(1, 7), "5b"]),
 ]
@@ -31,7 +36,7 @@ FILE_NAMES = [
 _GROUPS_PER_LONG_RUN = 100
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Reproduction:
     """The report, the tables and the figures of a reproduction.
 
@@ -57,8 +62,11 @@ class Reproduction:
     tables: dict[str, pd.DataFrame]
     drawings: list[Drawing]
 
+    def __repr__(self) -> str:
+        return self.text
+
     def save(self, folder: str | os.PathLike[str]) -> list[Path]:
-        """Write the report as text, the tables as CSV files and the figures as PNG files.
+        """Write the report as text, the tables as CSV, the figures as PNG, and all as JSON that `load_result` opens.
 
         Parameters
         ----------
@@ -73,10 +81,22 @@ class Reproduction:
         paths = {"paths": pd.concat(each.table() for each in self.drawings)} if self.drawings else {}
         files = {
             "report.txt": f"{self.text}\n".encode(),
+            "reproduction.json": _as_json(self).encode(),
             **{f"{name}.csv": as_csv(table.round(6)) for name, table in (self.tables | paths).items()},
             **{f"figure-{each.number}.png": rendered(each.figure(), "png") for each in self.drawings},
         }
         return write_files(Path(folder), files)
+
+
+def _as_json(found: Reproduction) -> str:
+    tables = {name: {"columns": list(table), "rows": records(table)} for name, table in found.tables.items()}
+    drawings = [each.as_stored() for each in found.drawings]
+    return json.dumps({"format_version": FORMAT_VERSION, "text": found.text, "tables": tables, "drawings": drawings})
+
+
+def opened(stored: dict[str, Any]) -> Reproduction:
+    tables = {name: table_of(each["rows"], each["columns"]) for name, each in stored["tables"].items()}
+    return Reproduction(stored["text"], tables, [Drawing.from_stored(each) for each in stored["drawings"]])
 
 
 def from_published(settings: Settings = AS_PUBLISHED) -> Reproduction:

@@ -8,24 +8,24 @@ from matplotlib.figure import Figure
 from scipy.spatial import ConvexHull
 
 from evaluation.reproductions.ioannou_romero.paper import GAMES, MODELS, VERSIONS
-from evaluation.reproductions.ioannou_romero.reproduction import CHECKS, MAIN, PEOPLE, Case, Reproduction
+from evaluation.reproductions.ioannou_romero.record import CHECKS, MAIN, PEOPLE, Case, Record
 
 _COLORS = {"action": "tab:orange", "strategy": "tab:blue", "": "black"}
 _AREA_OF_ALL = 900
 
 
-def plot_payoffs(result: Reproduction) -> Figure:
+def plot_payoffs(result: Record) -> Figure:
     """A row a game, and a column for each model and version, and for people if there are any."""
     columns = [(MAIN, *each) for each in product(MODELS, VERSIONS)]
     return _grid(result, [*columns, (MAIN, PEOPLE, "")], "Simulated pairs")
 
 
-def plot_checks(result: Reproduction) -> Figure:
+def plot_checks(result: Record) -> Figure:
     columns = [(check, model, "strategy") for check, (models, _) in CHECKS.items() for model in models]
     return _grid(result, columns, "Robustness checks on simulated pairs")
 
 
-def _grid(result: Reproduction, columns: list[tuple[str, str, str]], title: str) -> Figure:
+def _grid(result: Record, columns: list[tuple[str, str, str]], title: str) -> Figure:
     points = dict(iter(result.distributions.groupby(list(Case._fields))))
     outcomes = result.outcomes.set_index(list(Case._fields)).to_dict("index")
     columns = [each for each in columns if any((each[0], game, *each[1:]) in points for game in GAMES)]

@@ -16,6 +16,7 @@ from limited_info_envs.core.loop import Loop
 from limited_info_envs.core.streams import Streams, resolve_seed
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.seating import Seating
+from limited_info_envs.lanes.some_lanes import require_lanes, update_lanes
 
 MAX_PAIRS = 100_000
 MAX_KEPT_ACTIONS = 2**28
@@ -182,7 +183,7 @@ class _Lab:
 
     def __init__(self, design: Design, learner: Learner, populations: int, size: int, seed: int) -> None:
         pairs, seats = populations * size, list(dict.fromkeys(design.seat(seat) for seat in range(2)))
-        learner.check_lanes(1)
+        require_lanes(learner, 1)
         # The lab itself tells players what their partner did, and learners over machines need no more.
         shown = design.with_protocol(feedback="own" if isinstance(learner, StrategyLearner) else "forgone")
         self._engine = Engine(shown, Streams(seed, np.arange(pairs)))
@@ -276,7 +277,7 @@ class _Lab:
             if self._all_playing:
                 learner.update(own)
             else:
-                learner.update_lanes(own, self._playing[players])
+                update_lanes(learner, own, self._playing[players])
 
 
 @kernel

@@ -1,21 +1,24 @@
 """The reproduction for the terminal, and as files."""
 
 import json
+import os
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 from rich.console import RenderableType
 from rich.text import Text
 
 from baseline_learners.strategies import all_machines, draw_machines
+from evaluation.folder import write_files
 from evaluation.reproductions.ioannou_romero.paper import CITATION, GAMES, MODELS
 from evaluation.reproductions.ioannou_romero.plot import plot_checks, plot_payoffs
-from evaluation.reproductions.ioannou_romero.reproduction import MAIN, PEOPLE, STEPS, Reproduction
+from evaluation.reproductions.ioannou_romero.record import MAIN, PEOPLE, STEPS, Record
 from evaluation.results.console import plain_table
 from evaluation.results.figures import rendered
 from evaluation.results.files import as_csv
-from evaluation.results.folder import write_files
+from evaluation.results.stored import records, table_of
 from evaluation.results.tables import number
 
 FORMAT_VERSION = 1
@@ -31,12 +34,16 @@ _NOTES = (
 )
 
 
-def as_json(result: Reproduction) -> str:
-    tables = {name: json.loads(getattr(result, name).to_json(orient="records")) for name in _TABLES}
+def as_json(result: Record) -> str:
+    tables = {name: records(getattr(result, name)) for name in _TABLES}
     return json.dumps({"format_version": FORMAT_VERSION, "citation": CITATION, "seed": result.seed, **tables})
 
 
-def save(result: Reproduction, folder: str | Path) -> list[Path]:
+def stored_fields(stored: dict[str, Any]) -> dict[str, Any]:
+    return {"seed": stored["seed"], **{name: table_of(stored[name]) for name in _TABLES}}
+
+
+def save(result: Record, folder: str | os.PathLike[str]) -> list[Path]:
     """Write a reproduction's tables and pictures into a folder.
 
     Parameters
@@ -67,7 +74,7 @@ def save(result: Reproduction, folder: str | Path) -> list[Path]:
     return write_files(Path(folder), dict(zip(FILE_NAMES, contents, strict=False)))
 
 
-def parts(result: Reproduction) -> Iterator[RenderableType]:
+def parts(result: Record) -> Iterator[RenderableType]:
     """What the command prints."""
     outcomes = result.outcomes
     main = outcomes[outcomes["check"] == MAIN]
@@ -91,7 +98,7 @@ def parts(result: Reproduction) -> Iterator[RenderableType]:
     yield from map(Text, _NOTES)
 
 
-def _has_checks(result: Reproduction) -> bool:
+def _has_checks(result: Record) -> bool:
     return bool((result.outcomes["check"] != MAIN).any())
 
 

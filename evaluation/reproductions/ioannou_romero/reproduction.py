@@ -2,7 +2,6 @@
 
 import math
 import os
-from dataclasses import dataclass
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -13,6 +12,7 @@ import pandas as pd
 
 from baseline_learners.strategies import name_of
 from evaluation.jobs.workers import run_jobs
+from evaluation.reproductions.ioannou_romero import report
 from evaluation.reproductions.ioannou_romero.distance import STEP, payoff_distance, payoff_shares
 from evaluation.reproductions.ioannou_romero.paper import (
     GAMES,
@@ -24,31 +24,15 @@ from evaluation.reproductions.ioannou_romero.paper import (
 )
 from evaluation.reproductions.ioannou_romero.people import read_paper_data
 from evaluation.reproductions.ioannou_romero.protocol import MAX_PAIRS
+from evaluation.reproductions.ioannou_romero.record import CHECKS, MAIN, PEOPLE, STEPS, Case, Record
 from evaluation.reproductions.ioannou_romero.rules import best_fitting, rules_of_behaviour
+from evaluation.results.console import as_text
 from limited_info_envs.core.checks import whole_number
 from limited_info_envs.core.compiled import Doubles
 from limited_info_envs.core.streams import resolve_seed
 
-MAIN = "main"
-PEOPLE = "people"
-CHECKS: dict[str, tuple[tuple[str, ...], dict[str, Any]]] = {
-    "synchronous": (MODELS, {"timing": "synchronous"}),
-    "all history": (MODELS, {"fitness": "history"}),
-    "any state": (MODELS[:1], {"matched_from": "any"}),
-}
-"""The robustness checks: the models that they are run on, over strategies, and what they change."""
-STEPS = {"distance": STEP, "distance_fine": STEP / 2, "distance_coarse": STEP * 2}
 
-
-class Case(NamedTuple):
-    check: str
-    game: str
-    model: str
-    version: str
-
-
-@dataclass(frozen=True)
-class Reproduction:
+class Reproduction(Record):
     """The tables that `reproduce` returns.
 
     Each table starts with the columns ``check``, ``game``, ``model`` and ``version``. The check is "main" or the name
@@ -77,10 +61,12 @@ class Reproduction:
     ['check', 'game', 'model', 'version', 'first', 'second', 'share']
     """
 
-    seed: int
-    outcomes: pd.DataFrame
-    distributions: pd.DataFrame
-    rules: pd.DataFrame
+    def __repr__(self) -> str:
+        return as_text(report.parts(self))
+
+    def save(self, folder: str | os.PathLike[str]) -> list[Path]:
+        """Write the tables, the figures, and JSON that `load_result` opens."""
+        return report.save(self, folder)
 
 
 class _Result(NamedTuple):
