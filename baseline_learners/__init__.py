@@ -26,6 +26,7 @@ from baseline_learners.populations.by_role import ByRole
 from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.populations.mixture import Mixture
+from baseline_learners.populations.noise_levels import NoiseLevels
 from baseline_learners.populations.varying import Varying
 from baseline_learners.registry import LEARNERS
 from baseline_learners.rl.language import from_language_model
@@ -91,6 +92,7 @@ __all__ = [
     "MixedLearner",
     "Mixture",
     "ModifiedEWA",
+    "NoiseLevels",
     "PayoffAssessment",
     "Player",
     "QLearning",

@@ -11,6 +11,7 @@ from baseline_learners.populations.by_role import ByRole
 from baseline_learners.populations.hierarchy import Hierarchy
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.populations.mixture import Mixture
+from baseline_learners.populations.noise_levels import NoiseLevels
 from baseline_learners.populations.varying import Varying
 from baseline_learners.rules.bandits.exp3 import Exp3
 from baseline_learners.rules.bandits.joint_q_learning import JointQLearning
@@ -86,5 +87,11 @@ LEARNERS |= {
     },
     "anchored-rl": rl.AnchoredPPO,
 }
-COMBINATIONS |= {"mixture": Mixture, "hierarchical": Hierarchy, "varying": Varying, "by-role": ByRole}
+COMBINATIONS |= {
+    "mixture": Mixture,
+    "hierarchical": Hierarchy,
+    "varying": Varying,
+    "by-role": ByRole,
+    "noise-levels": NoiseLevels,
+}
 PREFIXES |= {"hierarchical": Hierarchy, "individual": IndividualDifferences}

@@ -66,7 +66,12 @@ def _parts(learner: Learner) -> Stored:
             traits = {
                 name: asdict(each) if isinstance(each, Numbers) else each for name, each in learner.traits.items()
             }
-            return {"learner": _stored(learner.learner), "vary": learner.vary, "traits": traits}
+            return {
+                "learner": _stored(learner.learner),
+                "vary": learner.vary,
+                "baseline": learner.baseline,
+                "traits": traits,
+            }
         case IndividualDifferences():
             return {"learner": _stored(learner.learner), "shared": learner.shared}
         case Hierarchy():
@@ -85,7 +90,7 @@ def _constructed(kind: type[Learner], stored: Stored, parameters: Mapping[str, A
         traits = {
             name: Numbers(**each) if isinstance(each, dict) else tuple(each) for name, each in stored["traits"].items()
         }
-        learner = kind(from_stored(stored["learner"]), stored["vary"]).knowing(traits)
+        learner = kind(from_stored(stored["learner"]), stored["vary"], stored.get("baseline")).knowing(traits)
     elif issubclass(kind, IndividualDifferences):
         learner = kind(from_stored(stored["learner"]), stored["shared"])
     elif issubclass(kind, Hierarchy):

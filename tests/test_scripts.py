@@ -33,9 +33,10 @@ def script(monkeypatch, tmp_path):
 
 @pytest.mark.release
 class TestAtATinySize:
-    def test_false_alarms(self, script):
-        module = script("false_alarms")
-        assert sum(module.false_alarm(case, 3, 0) for case in module.CASES) <= 1
+    def test_board_tests(self, script):
+        module = script("board_tests")
+        assert sum(module.alarms(case, 4, 0)[0] for case in module.ALARMS) <= 1
+        assert module.power("two fitted rules", 20, 0) == (True, True)
 
     def test_intervals(self, script):
         module = script("intervals")

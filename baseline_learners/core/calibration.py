@@ -43,6 +43,8 @@ class Batch:
         The ``"role"`` and the covariates by name, each as (history,). They are those of a history's first decision.
     row
         Each decision's position in the data's ``choices``.
+    changing
+        Those of the ``traits`` that change within some of these histories, at each decision.
 
     Examples
     --------
@@ -71,6 +73,7 @@ class Batch:
     match_over: Mask
     traits: Mapping[str, Any] = field(default_factory=dict)
     row: Indices | None = None
+    changing: Mapping[str, Any] = field(default_factory=dict)
 
     def feedback(self, step: int) -> Feedback:
         """What followed this decision, counted from 0, in each history."""

@@ -109,6 +109,7 @@ class Parameter:
     high: float = math.inf
     search: Search | Range | None = None
     options: tuple[Any, ...] = ()
+    is_noise: bool = False
 
     def __get__(self, learner: object, owner: type) -> Any:
         """A learner that was given no value has the default."""
@@ -180,7 +181,9 @@ class _Array(Parameter):
         return real_array(name, given)
 
 
-def parameter(default: float, low: float, high: float, *, search: Search | Range | bool = True) -> Any:
+def parameter(
+    default: float, low: float, high: float, *, search: Search | Range | bool = True, noise: bool = False
+) -> Any:
     """Declare a number that has a lowest and a highest value.
 
     Parameters
@@ -192,6 +195,9 @@ def parameter(default: float, low: float, high: float, *, search: Search | Range
     search
         Where fitting looks. ``True`` searches from ``low`` to ``high``, a `Range` searches that part of it, and
         ``False`` leaves the parameter unfitted. A function may work the range out from the scale of the game.
+    noise
+        Whether it sets how noisy choices are. By default, a fit then lets it differ between people, by a log-normal
+        factor. Its range must be searched in equal ratios.
 
     Returns
     -------
@@ -209,14 +215,16 @@ def parameter(default: float, low: float, high: float, *, search: Search | Range
     if not low <= default <= high:
         raise InputError(f"parameter() takes a default, then the lowest and highest value; got {default, low, high}")
     if search is False or callable(search):
-        return Parameter(default, low, high, search or None)
+        return Parameter(default, low, high, search or None, is_noise=noise)
     span = Range(low, high) if search is True else Range(*search)
     if not (low <= span.low <= span.high <= high and math.isfinite(span.high - span.low)) or (
         span.log and span.low <= 0
     ):
         raise InputError(f"search= needs a finite Range from {low} to {high}, above 0 if it is log; got {span[:3]}")
+    if noise and not span.log:
+        raise InputError(f"noise=True needs search=Range(low, high, log=True); got {span[:3]}")
     is_share = not span.log and span.low >= 0 and span.high <= 1
-    return Parameter(default, low, high, span._replace(fine="ends") if is_share else span)
+    return Parameter(default, low, high, span._replace(fine="ends") if is_share else span, is_noise=noise)
 
 
 def option(default: Any, *others: Any) -> Any:
@@ -310,7 +318,7 @@ def error_parameter(default: float = 0.0) -> Any:
     >>> Mine(), Mine(error=0.05)
     (Mine(error=0.0), Mine(error=0.05))
     """
-    return parameter(default, 0, 1, search=Range(0.001, 1, log=True))
+    return parameter(default, 0, 1, search=Range(0.001, 1, log=True), noise=True)
 
 
 def precision_parameter(default: float) -> Any:
@@ -337,7 +345,7 @@ def precision_parameter(default: float) -> Any:
     >>> Mine(), Mine(precision=0.25)
     (Mine(precision=1), Mine(precision=0.25))
     """
-    return parameter(default, 0, MAX_PAYOFF, search=_precision_range)
+    return parameter(default, 0, MAX_PAYOFF, search=_precision_range, noise=True)
 
 
 def noise_parameter(default: float) -> Any:
@@ -364,7 +372,7 @@ def noise_parameter(default: float) -> Any:
     >>> Mine(), Mine(noise=0.5)
     (Mine(noise=3), Mine(noise=0.5))
     """
-    return parameter(default, 0, MAX_PAYOFF, search=_noise_range)
+    return parameter(default, 0, MAX_PAYOFF, search=_noise_range, noise=True)
 
 
 def payoff_parameter(default: float) -> Any:

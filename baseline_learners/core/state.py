@@ -62,3 +62,26 @@ def by_action(started: Any, entries: tuple[Any, ...]) -> Floats:
     for row, entry in zip(array, entries, strict=False):
         row[:] = entry
     return array
+
+
+def shown_state(started: Any) -> dict[str, Any]:
+    """Its public arrays with one number for the player, or one for each action."""
+    if hasattr(started, "shown_state"):
+        own: dict[str, Any] = started.shown_state()
+        return own
+    shapes = (started.lanes,), (started.seat.actions, started.lanes)
+    return {name: each for name, each in state_of(started).items() if name[0] != "_" and each.shape in shapes}
+
+
+def retune(started: Any, other: Any) -> None:
+    """Give it the parameters of ``other``, which is not started, and leave its state as it is."""
+    if hasattr(started, "retune"):
+        started.retune(other)
+    else:
+        copy_parameters(started, other)
+
+
+def copy_parameters(started: Any, other: Any) -> None:
+    for name, each in started.declared.items():
+        if each.by_lane:
+            getattr(started, name)[:] = getattr(other, name)

@@ -20,8 +20,6 @@ from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.policy import Task
 from limited_info_envs.lanes.some_lanes import in_lanes, update_where_seen
 
-CHANGING_ROLE = -1
-
 
 class ByRole(Composite):
     """One entry on a leaderboard or in a tournament, in which each role follows a learner of its own.
@@ -70,7 +68,7 @@ class ByRole(Composite):
     def for_people(self, traits: Mapping[str, Any]) -> Learner:
         """The learner of the ``"role"`` among these ``traits``, which is one number or one for each lane."""
         roles = np.asarray(traits["role"])
-        if (roles == CHANGING_ROLE).any():
+        if roles.ndim == 2:
             raise InputError(f"{self.name} has a learner for each role, but people change roles within an episode")
         if roles.min() == roles.max():
             return self._member(int(roles.min()))

@@ -4,8 +4,10 @@ from dataclasses import replace
 from typing import Any
 
 from baseline_learners.core.hints import Hints
+from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Parameter, Range, option
+from baseline_learners.core.settings import assuming
 from baseline_learners.populations.people import TYPE_COUNTS, People
 from limited_info_envs.core.checks import MAX_PAYOFF
 from limited_info_envs.core.compiled import Floats
@@ -46,6 +48,10 @@ class Hierarchy(People):
     def hints(self) -> Hints:
         """One estimate, from the likelihood, serves every score."""
         return replace(super().hints, one_estimate=True)
+
+    def for_one_person(self) -> Learner:
+        """The rule, whose parameters are then one person's."""
+        return assuming(self.centre, self.assumed_range)
 
     def _deviation(self, name: str, span: Range) -> Floats:
         deviation: Floats = getattr(self, spread_of(name))

@@ -2,14 +2,16 @@
 
 from abc import abstractmethod
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 
 from baseline_learners.core.learner import Learner, too_many_cells
 from baseline_learners.core.parameters import Range, Scale
+from baseline_learners.core.state import copy_parameters
 from baseline_learners.populations.population import Population, Spread
 from baseline_learners.populations.posterior import Posterior, map_arrays
-from baseline_learners.populations.wrapper import Wrapper
+from baseline_learners.populations.wrapper import Wrapper, require_fitted
 from limited_info_envs.core.checks import known_names
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, lane_array
 from limited_info_envs.core.feedback import Feedback, Seat
@@ -32,6 +34,7 @@ class People(Wrapper):
 
     def spread_over(self, inner: Learner, shared: str | Iterable[str], held: Iterable[str] = ()) -> None:
         """Call this from the constructor. People differ in all that fitting could search for, except for these."""
+        require_fitted(inner, inner.name)
         self.shared = (shared,) if isinstance(shared, str) else tuple(shared)
         known_names(type(inner).__name__, self.shared, inner.declared)
         same = {*self.shared, *held}
@@ -91,6 +94,17 @@ class People(Wrapper):
             np.copyto(getattr(self._person, name), getattr(newcomers, name), where=lanes)
         reset_lanes(self._person, lanes)
         self._drawn[lanes], self._led[lanes] = _NO_DRAW, False
+
+    def retune(self, other: Learner) -> None:
+        """Take the parameters of ``other``, and give each type its own around them. Only a replay may call this."""
+        posterior = self._caught_up()
+        copy_parameters(self, other)
+        self._population.centre = self.centre
+        posterior.retune([self._population.members(types) for types, _ in self._population.blocks(self._keys)])
+
+    def shown_state(self) -> dict[str, Any]:
+        """The types' state, averaged by how likely each type is by now."""
+        return self._caught_up().mean_state()
 
     def _type_count(self, seat: Seat) -> int:
         if isinstance(types := self.parameters["types"], str):

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from baseline_learners.core.choice.mixed import of_action
 from baseline_learners.core.learner import Learner
-from baseline_learners.core.state import forecast_of
+from baseline_learners.core.state import forecast_of, retune, shown_state
 from limited_info_envs.core.compiled import Floats, Ints, Mask, kernel, lane_array
 from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import larger, packs, where
@@ -59,6 +59,19 @@ class Posterior:
         """The types' probabilities (action, lane), averaged by weight."""
         forecast: Floats = self._sums[:-1] / self._sums[-1]
         return forecast
+
+    def retune(self, others: Sequence[Learner]) -> None:
+        """The next choice is still judged by the forecasts that were made for it."""
+        for block, other in zip(self._blocks, others, strict=True):
+            retune(block, other)
+
+    def mean_state(self) -> dict[str, Any]:
+        shares, sums = self._weights / self._weights.sum(axis=(0, 1)), dict[str, Any]()
+        for block, share in zip(self._blocks, shares, strict=True):
+            for name, each in shown_state(block).items():
+                if each.dtype.kind in "biuf":
+                    sums[name] = sums.get(name, 0) + (each.reshape(*each.shape[:-1], *share.shape) * share).sum(axis=-2)
+        return sums
 
     def _mix(self) -> None:
         self._sums.fill(0)

@@ -24,7 +24,6 @@ class Wrapper(Learner):
         own = {**type(self).declared, **more}
         if taken := [name for name in own if name in inner.declared]:
             raise InputError(f"{inner.name} already has {listed(taken)}, so {type(self).__name__} cannot add that")
-        require_fitted(inner, inner.name)
         vars(self).update(name=f"{prefix}-{inner.name}", declared={**inner.declared, **own})
         Learner.__init__(self)
         self._adopt(inner)

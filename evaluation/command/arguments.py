@@ -44,6 +44,13 @@ def parse_vary(texts: Sequence[str]) -> dict[str, list[str]] | None:
     return found or None
 
 
+def parse_pairs(option: str, example: str, texts: Sequence[str]) -> dict[str, str]:
+    pairs = [setting.partition("=") for setting in split_settings(texts)]
+    if not all(equals for _, equals, _ in pairs):
+        raise InputError(f"{option} takes pairs such as '{example}'; got {listed(texts)}")
+    return {name.strip(): value.strip() for name, _, value in pairs}
+
+
 def parse_numbers(option: str, texts: Sequence[str]) -> list[Any]:
     try:
         return [int(each) if each.isdecimal() else float(each) for each in texts]

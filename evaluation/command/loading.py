@@ -3,10 +3,11 @@
 import re
 import sys
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
-from evaluation.command.arguments import parse_names, split_settings
+from evaluation.command.arguments import parse_names, parse_pairs, split_settings
 from evaluation.command.own_games import parse_games
 from evaluation.command.source import Source
 from evaluation.data.dataset import Dataset
@@ -37,10 +38,11 @@ def _whole(source: Source) -> Dataset:
         raise InputError(f"{absent[0]!r} is neither a file nor one of the data sets {listed(DATASETS)}")
     parsers: dict[str, Callable[[Any], Any]] = {
         "game": parse_games,
-        "columns": _parse_columns,
+        "columns": partial(parse_pairs, "--columns", "action=Effort,payoff=Profit"),
         "actions": _parse_actions,
         "roles": parse_names,
-        "covariates": lambda texts: parse_names(",".join(texts)),
+        "covariates": _parse_lists,
+        "categories": _parse_lists,
         "missing": _parse_codes,
     }
     options = {name: parsers[name](typed) if name in parsers else typed for name, typed in source.reading.items()}
@@ -61,11 +63,8 @@ def _parse_actions(text: str) -> Any:
     return parse_names(text) if "," in text else text
 
 
-def _parse_columns(texts: Sequence[str]) -> dict[str, str]:
-    pairs = [setting.partition("=") for setting in split_settings(texts)]
-    if not all(equals for _, equals, _ in pairs):
-        raise InputError(f"--columns takes pairs such as 'action=Effort,payoff=Profit'; got {listed(texts)}")
-    return {ours.strip(): theirs.strip() for ours, _, theirs in pairs}
+def _parse_lists(texts: Sequence[str]) -> list[str]:
+    return parse_names(",".join(texts))
 
 
 def _parse_codes(texts: Sequence[str]) -> dict[str, list[str]]:

@@ -30,7 +30,7 @@ class Source:
     """Those of the `ReadingOptions` that were typed."""
 
 
-_REPEATABLE = ("game", "columns", "covariates", "missing")
+_REPEATABLE = ("game", "columns", "covariates", "categories", "missing")
 
 
 def reads_data(command: Callable[..., None]) -> Callable[..., None]:

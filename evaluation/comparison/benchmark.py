@@ -18,6 +18,7 @@ from evaluation.comparison.splits import HoldOut, plan_folds
 from evaluation.comparison.tasks import Done, run_group, sharing_estimates
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.fitting.effort import EffortName, effort_named
+from evaluation.fitting.estimators import estimator_for
 from evaluation.fitting.refits import checked_resamples, with_refits
 from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Leaderboard
@@ -123,7 +124,13 @@ def _run(agenda: Agenda, intervals: bool, workers: int | None, progress: bool) -
     jobs = [partial(run_group, [tasks[number] for number in group], intervals) for group in groups]
     by_group = run_jobs(jobs, workers, "Fitting" if progress else "")
     results = dict(zip(chain(*groups), chain(*by_group), strict=True))
-    return [(fold, task, results[number]) for number, (fold, task) in enumerate(agenda.tasks)]
+    done = [(fold, task, results[number]) for number, (fold, task) in enumerate(agenda.tasks)]
+    reported = {task.name: (task.objective(), result["estimated"]) for _, task, result in done if task.reported}
+    for _, task, result in done:
+        if task.name in reported:
+            objective, reference = reported[task.name]
+            result["estimated"] = estimator_for(task.learner).aligned(objective, result["estimated"], reference)
+    return done
 
 
 def _finish_reported_fits(

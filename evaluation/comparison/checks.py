@@ -13,9 +13,10 @@ from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.jobs.workers import run_batches
 from evaluation.results.records import PEOPLE
 from evaluation.scores.admission import Entrant, admit
-from evaluation.scores.behaviour import CHECK_COLUMNS, Point, Window, behaviour, calibration, measure_of
+from evaluation.scores.behaviour import CHECK_COLUMNS, Point, behaviour, calibration, measure_of
 from evaluation.scores.catalog import SCORES
-from evaluation.scores.outcomes import OUTCOMES, mean_outcomes, outcomes_by_treatment, simulated_play
+from evaluation.scores.doubles import played_like
+from evaluation.scores.outcomes import OUTCOMES, mean_outcomes, outcomes_by_treatment
 from evaluation.scores.score import in_role
 from limited_info_envs import Design, InputError
 from limited_info_envs.core.streams import resolve_seed
@@ -81,11 +82,16 @@ def play_tables(
     games = [name for name in people if name in data.designs and simulates]
     jobs: list[list[Any]] = [[partial(_calibration, data, *each, seed) for each in players.values() if people]]
     for name in games:
-        window = Window.of(people[name])
         jobs.append(
             [
                 partial(
-                    _own_play, data.with_feedback(learner.needs).designs[name], name, learner, entrant, window, seed
+                    _own_play,
+                    data.with_feedback(learner.needs).designs[name],
+                    name,
+                    learner,
+                    entrant,
+                    people[name],
+                    seed,
                 )
                 for learner, entrant in players.values()
             ]
@@ -112,12 +118,9 @@ def _calibration(data: Dataset, learner: Learner, entrant: Entrant, seed: int) -
 
 
 def _own_play(
-    design: Design, treatment: str, learner: Learner, entrant: Entrant, window: Window, seed: int
+    design: Design, treatment: str, learner: Learner, entrant: Entrant, people: pd.DataFrame, seed: int
 ) -> tuple[list[float], list[Point]]:
-    choices = simulated_play(
-        design, [in_role(learner, entrant.stand_ins, treatment, role) for role in design.game.roles], seed
-    )
-    ends = mean_outcomes(choices[choices["round"] <= window.rounds[1]], design.game) if len(design.games) == 1 else []
-    return ends, [
-        (*point[:4], np.nan, np.nan) for point in behaviour(window.applied(choices), design.role_seats(), design)
-    ]
+    seats = [in_role(learner, entrant.stand_ins, treatment, role) for role in design.game.roles]
+    choices = played_like(people, design, seats, seed)
+    ends = mean_outcomes(choices, design.game) if len(design.games) == 1 else []
+    return ends, [(*point[:4], np.nan, np.nan) for point in behaviour(choices, design.role_seats(), design)]

@@ -1,6 +1,6 @@
 """Whether an experiment of a given size can tell parameters, or learners, apart. All subjects are simulated."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from functools import partial
 from typing import Literal
 
@@ -11,10 +11,15 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Scale
 from baseline_learners.core.settings import search_ranges
+from baseline_learners.populations.hierarchy import Hierarchy, spread_of
+from baseline_learners.populations.people import People
 from evaluation.comparison.entrants import Learners, named_learners
 from evaluation.fitting.fit import fit
 from evaluation.fitting.refits import checked_resamples
+from evaluation.fitting.request import Pooling
 from evaluation.jobs.workers import run_batches, run_jobs
+from evaluation.results.public import Fit
+from evaluation.scores.catalog import TITLES, ScoreName
 from evaluation.simulation.subjects import simulate_choices
 from limited_info_envs import Design, InputError, design_of
 from limited_info_envs.core.checks import known_names, one_of, whole_number
@@ -32,18 +37,21 @@ def recover_parameters(
     repeats: int = 100,
     seed: int | None = 0,
     hold: Collection[str] = (),
+    by: Pooling | None = None,
+    score: ScoreName = "log_loss",
     bootstrap: int = 0,
     workers: int | None = None,
     progress: bool = False,
 ) -> pd.DataFrame:
-    """Simulate an experiment many times, and see how well maximum likelihood recovers the learner's parameters.
+    """Simulate an experiment many times, and see how well `fit` recovers the learner's parameters.
 
     Parameters
     ----------
     env
         The game and protocol.
     learner
-        The learner that the simulated subjects follow, with its true parameters.
+        The learner that the simulated subjects follow, with its true parameters. It may be a population, such as a
+        `baseline_learners.Hierarchy`.
     sessions
         The sessions of one experiment. Each is one episode of ``env``.
     repeats
@@ -52,8 +60,9 @@ def recover_parameters(
         The seed of the experiments. None draws a fresh one.
     hold
         The parameters that are treated as known.
-    bootstrap
-        The number of bootstrap resamples in each fit, as in `fit`.
+    by, score, bootstrap
+        How each experiment is fitted, as in `fit`, but not by role or by person. By default a population is fitted as
+        the population that it is. With ``by``, its rule is fitted in that way, and judged against the true medians.
     workers
         How many cores to use. By default it is all of them.
     progress
@@ -75,15 +84,21 @@ def recover_parameters(
     0.8
     """
     design, truth = design_of(env), make_learner(learner)
-    blank = left_open(truth, design, [hold] if isinstance(hold, str) else hold)
-    if not (names := list(search_ranges(blank, Scale.of(design.role_seats())))):
+    one_of("by", by, (None, "noise", "pooled", "hierarchical"))
+    analysed = truth.centre if by is not None and isinstance(truth, People) else truth
+    blank = left_open(analysed, design, [hold] if isinstance(hold, str) else hold)
+    if not search_ranges(blank, Scale.of(design.role_seats())):
         raise InputError(f"{truth.name} has no parameter left to recover")
-    job = partial(_estimate, design, truth, blank, sessions, checked_resamples(bootstrap))
+    fitting = partial(fit, learner=blank, by=by, score=score, bootstrap=checked_resamples(bootstrap), workers=1)
+    job = partial(_estimate, design, truth, sessions, fitting)
     fits = list(
         run_jobs([partial(job, each) for each in seeds_of(seed, repeats)], workers, "Recovering" if progress else "")
     )
-    value, error, low, high, at_bound = np.moveaxis(np.array(fits), -1, 0)
-    true = np.array([truth.parameters[name] for name in names])
+    if not (names := list(fits[0])):
+        raise InputError(f"no parameter of {truth.name} can change the {TITLES[score]}")
+    value, error, low, high, at_bound = np.array([[each[name] for name in names] for each in fits]).transpose(2, 0, 1)
+    # A rule that everybody follows alike has no spread.
+    true = np.array([truth.parameters.get(name, 0 if name.endswith(spread_of("")) else np.nan) for name in names])
     summary = {
         "true": true,
         **dict(zip(("median", "low", "high"), np.quantile(value, [0.5, 0.025, 0.975], axis=0), strict=True)),
@@ -115,7 +130,7 @@ def recover_models(
     env
         The game and protocol.
     learners
-        The learners with their true parameters. In the fits, all their parameters are open.
+        The learners with their true parameters. In the fits, all their parameters are open, and pooled.
     sessions
         The sessions of one experiment. Each is one episode of ``env``.
     repeats
@@ -156,7 +171,8 @@ def left_open(truth: Learner, design: Design, hold: Collection[str]) -> Learner:
     blank = truth.replace()
     blank.given = frozenset()
     searched = search_ranges(blank, Scale.of(design.role_seats())).keys()
-    blank.given = (truth.given - searched).union(hold)
+    spreads = map(spread_of, truth.varying if isinstance(truth, Hierarchy) else ())
+    blank.given = (truth.given - searched - {*spreads}).union(hold)
     return blank
 
 
@@ -166,9 +182,12 @@ def seeds_of(seed: int | None, repeats: int) -> list[int]:
     return seeds
 
 
-def _estimate(design: Design, truth: Learner, blank: Learner, sessions: int, resamples: int, seed: int) -> Doubles:
-    found = fit(simulate_choices(design, truth, sessions, seed=seed), blank, seed=seed, bootstrap=resamples, workers=1)
-    return found.estimates[["value", "standard_error", "low", "high", "at_bound"]].to_numpy(np.float64)
+def _estimate(
+    design: Design, truth: Learner, sessions: int, fitting: Callable[..., Fit], seed: int
+) -> dict[str, Doubles]:
+    found = fitting(simulate_choices(design, truth, sessions, seed=seed), seed=seed).estimates
+    numbers = found[["value", "standard_error", "low", "high", "at_bound"]].to_numpy(np.float64)
+    return dict(zip(found["parameter"], numbers, strict=True))
 
 
 def _best_model(
@@ -176,5 +195,8 @@ def _best_model(
 ) -> str:
     data = simulate_choices(design, truth, sessions, seed=seed)
     return min(
-        blanks, key=lambda name: getattr(fit(data, blanks[name], seed=seed, intervals=False, workers=1), criterion)
+        blanks,
+        key=lambda name: getattr(
+            fit(data, blanks[name], seed=seed, by="pooled", intervals=False, workers=1), criterion
+        ),
     )

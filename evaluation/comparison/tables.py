@@ -47,7 +47,7 @@ def fit_table(done: Done) -> pd.DataFrame:
             in_sample["by_unit"].mean() if in_sample else np.nan,
             held_out["simulation_error"] if held_out else np.nan,
         )
-        rows.append((task.name, task.score, task.fold, found["starts"], found["reached"], *scores))
+        rows.append((task.name, task.score, task.fold, found["starts"], found["reached"], *scores, found["count"]))
     return with_whole_folds(pd.DataFrame(rows, columns=FIT_COLUMNS))
 
 

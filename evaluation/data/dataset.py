@@ -277,6 +277,28 @@ class Dataset:
         """
         return replace(self, choices=self.choices.assign(scored=self.choices["scored"] & rows))
 
+    def with_covariates(self, **columns: Any) -> "Dataset":
+        """Add covariates that you worked out yourself, such as a measure of experience.
+
+        Parameters
+        ----------
+        **columns
+            For each name, one value for each row of `choices`: numbers, words or a pandas ``Categorical``.
+
+        Returns
+        -------
+        Dataset
+            A new data set with the same rows.
+        """
+        for name, column in columns.items():
+            if name in (*COLUMNS, PARTNER_ACTION):
+                raise InputError(f"a covariate cannot be called {name!r}, which is the name of a standard column")
+            is_aligned = not isinstance(column, pd.Series) or column.index.equals(self.choices.index)
+            if np.shape(column) != (len(self.choices),) or not is_aligned:
+                raise InputError(f"{name} needs one value for each of the {len(self.choices):,} rows, in their order")
+        covariates = tuple(dict.fromkeys([*self.covariates, *columns]))
+        return replace(self, choices=self.choices.assign(**columns), covariates=covariates)
+
     def with_feedback(self, level: FeedbackLevel) -> "Dataset":
         """Treat people as if they had had at least this feedback, in the treatments whose game is known.
 

@@ -67,7 +67,7 @@ def descend(
         # The step to take, and a bolder one that shows how much there may be left to gain.
         twice = np.concatenate([moving, moving])
         dampings = np.concatenate([damping[moving], np.minimum(damping[moving], 30 * tolerance)])
-        steps, gains = _steps(position[twice], Local(loss, slope[twice], curvature[twice]), dampings, held[twice])
+        steps, gains = newton_steps(position[twice], Local(loss, slope[twice], curvature[twice]), dampings, held[twice])
         step, expected, enough = steps[: len(moving)], gains[: len(moving)], np.full(len(moving), tolerance)
         if best is not None:
             np.minimum.at(best, parts[moving], loss[moving])
@@ -91,7 +91,7 @@ def descend(
     return Ends(position.clip(0, 1), loss, parts)
 
 
-def _steps(position: Doubles, local: Local, damping: Doubles, held: Mask) -> tuple[Doubles, Doubles]:
+def newton_steps(position: Doubles, local: Local, damping: Doubles, held: Mask) -> tuple[Doubles, Doubles]:
     """The damped Newton steps and their expected gains. A slot that meets a bound stays there, and the rest adjust."""
     identity, step = np.eye(position.shape[1]), np.zeros_like(position)
     fixed = held | ((position <= 0) & (local.slope > 0)) | ((position >= 1) & (local.slope < 0))

@@ -1,104 +1,117 @@
 """Intervals and tests for the effects of treatments, roles and covariates."""
 
+from dataclasses import dataclass, replace
+
 import numpy as np
 import pandas as pd
 from scipy import special
 
 from baseline_learners import Varying
-from baseline_learners.populations.varying import Effect, Numbers
+from baseline_learners.core.learner import Learner
+from baseline_learners.core.parameters import Scale
+from baseline_learners.populations.varying import Numbers
 from evaluation.data.dataset import Dataset
+from evaluation.fitting.doses import doses_in
 from evaluation.fitting.estimates import Estimate, Estimated
+from evaluation.fitting.estimator import Estimator
 from evaluation.fitting.jackknife import MOST_GROUPS
 from evaluation.fitting.objective import Objective
-from evaluation.fitting.profiles import clustering_of, profile_intervals, tests_of_zero
-from evaluation.fitting.search import Optimum
-from evaluation.fitting.searched import Search
 from evaluation.results.records import TEST_COLUMNS
-from evaluation.results.statistics import FEWEST_TESTED, holm
-from evaluation.scores.score import Score
+from evaluation.results.statistics import holm
+from limited_info_envs.core.checks import listed
+from limited_info_envs.core.compiled import Doubles
 
 
-class EffectSearch(Search[Varying]):
-    def estimates_at(self, objective: Objective, optimum: Optimum, intervals: bool) -> list[Estimated]:
-        found = super().estimates_at(objective, optimum, intervals=False)[0]
-        return [_with_effects(objective, self.model, optimum, found, intervals)]
+@dataclass(frozen=True)
+class Effects(Estimator[Varying]):
+    """Effects are parameters like any other to the ``inner`` estimator. It is told which to hold and which to test."""
+
+    inner: Estimator[Learner]
+
+    def estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> list[Estimated]:
+        return [self._estimate(each, seed, intervals, scale) for each in self.each_part(objective)]
+
+    def landmarks(self, objective: Objective, seed: int) -> Doubles | None:
+        return self.inner.landmarks(objective, seed)
 
     def check_request(self, score: str, is_pooled_search: bool) -> None:
         self.require_pooled_search(is_pooled_search)
+        self.inner.check_request(score, is_pooled_search)
 
     def tables(self, data: Dataset, found: Estimated, rows: list[Estimate]) -> dict[str, pd.DataFrame]:
-        tables = super().tables(data, found, rows)
+        tables = self.inner.tables(data, found, rows)
         if "p" in found:  # Otherwise it was given every value.
             tables["tests"] = effect_table(self.model, found, len(data.units))
         return tables
 
-
-def _with_effects(
-    objective: Objective, model: Varying, optimum: Optimum, found: Estimated, intervals: bool
-) -> Estimated:
-    """``found`` with intervals that allow for how few units may have each treatment, and with p-values."""
-    names, score = [name for _, name in objective.ranges], objective.score
-    is_effect, values = np.isin(names, list(model.effects)), dict(found["values"])
-    fitted = model.replace(**{name: value for (_, name), value in values.items()})
-    identified = np.array(found["identified"])
-    for slot in np.flatnonzero(is_effect):
-        effect = model.effects[names[slot]]
-        if effect.level and len(model.vary[effect.parameter]) == 1:  # Beyond a parameter's limit, more changes nothing.
-            there, base = (
-                each.parameters[effect.parameter] for each in (fitted.for_people({effect.trait: effect.level}), fitted)
-            )
-            values[0, names[slot]] = float(np.log(there / base) if effect.log else there - base)
-    found = {**found, "values": values, "p": np.full(len(names), np.nan)}
-    if not intervals or not score.exact:
-        return found
-    lacking = {
-        name: why for name in names if name in model.effects and (why := _untestable(model, model.effects[name], score))
-    }
-    tested = is_effect & ~np.isin(names, list(lacking))
-    # Where an effect cannot be told from a unit's own ways, neither can the parameter's baseline.
-    wanted = tested | (identified & ~is_effect & ~np.isin(names, [model.effects[name].parameter for name in lacking]))
-    found["notes"] = [f"The effect {name} has no interval and no test, because {why}." for name, why in lacking.items()]
-    found["smooth"] |= bool(lacking)
-    if wanted.any():
-        clustering = clustering_of(objective, optimum.position[0], True) if len(score.units) > 1 else None
-        found["spreads"] = profile_intervals(objective, optimum, wanted[None], clustering)[0]
-        if clustering and tested.any():
-            found["p"][tested] = tests_of_zero(objective, optimum, np.flatnonzero(tested), clustering)
-    # An effect that carries its parameter to a limit looks flat from there, although the data bound it on one side.
-    ends = np.array([span[:2] for span in objective.ranges.values()])
-    found["identified"] = (identified | (tested & ~np.isclose(found["spreads"][:, 1:], ends).all(axis=1))).tolist()
-    return found
-
-
-def _untestable(model: Varying, effect: Effect, score: Score) -> str:
-    if len(score.units) < FEWEST_TESTED:
-        return f"a test needs at least {FEWEST_TESTED} independent units"
-    kind = model.traits[effect.trait]
-    if isinstance(kind, Numbers):
-        units, values = (
-            np.concatenate(each)
-            for each in zip(*((own.unit, own.traits[effect.trait]) for own in score.histories), strict=True)
+    def _estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> Estimated:
+        model, doses = self.model, doses_in(objective.score, self.model)
+        absent = [key for key in doses.absent() if key not in model.given]
+        keys = [key for key in objective.names if key in model.effects and key not in absent]
+        twins = doses.confounded(keys)
+        untestable = {key: why for key in keys if key not in twins and (why := doses.why_untestable(key))}
+        # Where an effect cannot be told from a unit's own ways, neither can the parameter's baseline.
+        withheld = {name for key in [*twins, *untestable] for name in (key, model.effects[key].parameter)}
+        asked = replace(
+            objective,
+            learner=objective.learner.replace(**dict.fromkeys(absent, 0.0)),
+            ranges={slot: span for slot, span in objective.ranges.items() if slot[1] not in absent},
+            tested=frozenset(keys) - withheld,
+            withheld=frozenset(withheld),
         )
-        # If all units but one share a value, one of any two has it.
-        shared = [values[units == each][0] for each in score.units[:2]]
-        alone = any(len(np.unique(units[values != each])) < 2 for each in shared)
-        return f"only one independent unit differs from the rest in {effect.trait}" if alone else ""
-    for level in (effect.level, kind[0]):
-        if len(score.units_at(effect.trait, level)) < 2:
-            return f"only one independent unit has the {effect.trait} {level}"
-    return ""
+        (found,) = self.inner.estimate(asked, seed, intervals, scale)
+        found = _within_limits(model, found)
+
+        places = {name: place for place, (_, name) in enumerate(found["values"])}
+        unknown = {name for name, place in places.items() if not found["identified"][place]}
+        idle = [key for key in keys if key not in twins and {key, model.effects[key].parameter} <= unknown]
+        idle += [key for key in model.effects if key not in {*objective.names, *model.given}]
+        for key in places.keys() & {*twins, *idle}:
+            found["identified"][places[key]], found["spreads"][places[key]] = False, np.nan
+        notes = [
+            *(
+                f"The effect {key} cannot be told apart from {listed(others)}, since the two always go together here."
+                for key, others in twins.items()
+            ),
+            *(
+                f"The effect {key} cannot matter, since {model.effects[key].parameter} does not change the score here."
+                for key in idle
+            ),
+            *doses.looks_like_codes(),
+        ]
+        if intervals and objective.score.exact:
+            notes += [
+                f"The effect {key} has no interval and no test, because {why}." for key, why in untestable.items()
+            ]
+        return {**found, "smooth": found["smooth"] or bool(withheld), "notes": [*found.get("notes", []), *notes]}
+
+
+def _within_limits(model: Varying, found: Estimated) -> Estimated:
+    """Beyond a parameter's limit more changes nothing, so an effect that goes there is cut back to it."""
+    values = dict(found["values"])
+    fitted = model.replace(**{name: value for (_, name), value in values.items()})
+    for key, effect in model.effects.items():
+        if (0, key) in values and effect.level and len(model.vary[effect.parameter]) == 1:
+            there = fitted.for_people({effect.trait: effect.level}).parameters[effect.parameter]
+            base = fitted.parameters[effect.parameter]
+            values[0, key] = float(np.log(there / base) if effect.log else there - base)
+    return {**found, "values": values}
 
 
 def effect_table(model: Varying, found: Estimated, units: int) -> pd.DataFrame:
-    rows = []
-    for ((_, name), value), (error, low, high), p in zip(
-        found["values"].items(), found["spreads"], found["p"], strict=True
-    ):
-        if (effect := model.effects.get(name)) is not None:
-            if not found["smooth"] and error > 0:  # Slopes mislead here, so the test must also pass the refits.
-                p = np.fmax(p, 2 * special.stdtr(min(units, MOST_GROUPS) - 1, -abs(value) / error))
-            kind, scale = model.traits[effect.trait], "log ratio" if effect.log else "difference"
-            baseline = "" if isinstance(kind, Numbers) else kind[0]
+    """An effect that the data do not identify has a row, but no numbers."""
+    rows, places = [], {name: place for place, (_, name) in enumerate(found["values"])}
+    for key, effect in model.effects.items():
+        value = error = low = high = p = np.nan
+        if key in places and found["identified"][place := places[key]]:
+            value, (error, low, high), p = found["values"][0, key], found["spreads"][place], found["p"][place]
+        if (
+            not found["smooth"] and error > 0 and not np.isnan(p)
+        ):  # Slopes mislead here, so it must also pass the refits.
+            p = max(p, 2 * float(special.stdtr(min(units, MOST_GROUPS) - 1, -abs(value) / error)))
+        kind, scale = model.traits[effect.trait], "log ratio" if effect.log else "difference"
+        baseline = "" if isinstance(kind, Numbers) else kind[0]
+        if key not in model.given:
             rows.append((effect.parameter, effect.trait, effect.level, baseline, scale, value, error, low, high, p))
     table = pd.DataFrame(rows, columns=TEST_COLUMNS[:-1])
     tested = table["p"].dropna()

@@ -6,7 +6,7 @@ from typing import Literal, get_args
 from limited_info_envs.core.checks import one_of
 
 EffortName = Literal["quick", "usual", "thorough"]
-Stage = Literal["guide", "sample", "edges", "probes", "more starts", "scan", "rough floor", "islands"]
+Stage = Literal["guide", "sample", "edges", "probes", "more starts", "scan", "rough floor", "islands", "steps"]
 """In the order in which they run. The manual says what each is for."""
 
 
@@ -16,12 +16,12 @@ class Effort:
     breadth: int = 1
     """Multiplies the starts and the islands."""
     patience: float = 1
-    """Multiplies the generations of a search on a simulated score."""
+    """Multiplies the groups that a search simulates."""
 
 
 USUAL = Effort(frozenset(get_args(Stage)))
 _EFFORTS = {
-    "quick": Effort(USUAL.stages - {"probes", "more starts", "rough floor", "islands"}, patience=0.25),
+    "quick": Effort(USUAL.stages - {"probes", "more starts", "rough floor", "islands", "steps"}, patience=0.25),
     "usual": USUAL,
     "thorough": Effort(USUAL.stages - {"guide", "sample"}, breadth=8, patience=4),
 }

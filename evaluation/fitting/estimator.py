@@ -1,7 +1,7 @@
 """The seam between the harness and the ways in which a model can be estimated."""
 
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import ClassVar, Generic, TypeVar
 
 import pandas as pd
@@ -13,7 +13,7 @@ from evaluation.fitting.estimates import Estimate, Estimated
 from evaluation.fitting.objective import Objective
 from evaluation.scores.catalog import SCORES, likelihood_of
 from limited_info_envs import InputError
-from limited_info_envs.core.compiled import Indices
+from limited_info_envs.core.compiled import Doubles, Indices
 
 Model = TypeVar("Model", bound=Learner, covariant=True)
 
@@ -30,6 +30,14 @@ class Estimator(ABC, Generic[Model]):
     @abstractmethod
     def estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> list[Estimated]:
         """For each of the score's parts. Parameters that the model was given stay as they are."""
+
+    def landmarks(self, objective: Objective, seed: int) -> Doubles | None:
+        """What `Objective.near` should be for data like these, if anything."""
+        return None
+
+    def aligned(self, objective: Objective, found: Estimated, reference: Estimated) -> Estimated:
+        """``found`` in the form that is closest to ``reference``, among those that are the same model."""
+        return found
 
     def check_request(self, score: str, is_pooled_search: bool) -> None:
         """Refuse a score, or a fit by role, by person or on a grid, that this way of estimating cannot give."""
@@ -58,11 +66,11 @@ class PopulationEstimator(Estimator[Model]):
     def estimate_population(self, objective: Objective, seed: int, intervals: bool) -> Estimated: ...
 
     def estimate(self, objective: Objective, seed: int, intervals: bool, scale: Scale | None) -> list[Estimated]:
-        likelihoods = [likelihood_of(each.score, self.model.name) for each in self.each_part(objective)]
-        return [
-            self.estimate_population(Objective.of(each, self.model, seed, scale, objective.effort), seed, intervals)
-            for each in likelihoods
-        ]
+        found = []
+        for part in self.each_part(objective):
+            own = Objective.of(likelihood_of(part.score, self.model.name), objective.learner, seed, scale)
+            found.append(self.estimate_population(replace(part, score=own.score, ranges=own.ranges), seed, intervals))
+        return found
 
     def check_request(self, score: str, is_pooled_search: bool) -> None:
         self.require_pooled_search(is_pooled_search)

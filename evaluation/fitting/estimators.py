@@ -5,11 +5,13 @@ from functools import singledispatch
 from baseline_learners import Hierarchy, Learner, Mixture, Varying
 from baseline_learners.core.learner import has_own_fit
 from baseline_learners.core.parameters import Scale
-from evaluation.fitting.effects import EffectSearch
+from baseline_learners.populations.noise_levels import NoiseLevels
+from evaluation.fitting.effects import Effects
 from evaluation.fitting.estimates import Estimated
 from evaluation.fitting.estimator import Estimator
 from evaluation.fitting.hierarchy.estimate import HierarchyEstimator
 from evaluation.fitting.mixture.estimate import MixtureEstimator
+from evaluation.fitting.noise.estimate import NoiseEstimator
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.own_method import OwnMethod
 from evaluation.fitting.searched import Search
@@ -28,6 +30,11 @@ def _library_estimator(model: Learner) -> Estimator[Learner]:
     return Search(model)
 
 
-_library_estimator.register(Varying, EffectSearch)
+@_library_estimator.register
+def _with_effects(model: Varying) -> Effects:
+    return Effects(model, _library_estimator(model.centre) if isinstance(model.learner, Hierarchy) else Search(model))
+
+
+_library_estimator.register(NoiseLevels, NoiseEstimator)
 _library_estimator.register(Mixture, MixtureEstimator)
 _library_estimator.register(Hierarchy, HierarchyEstimator)

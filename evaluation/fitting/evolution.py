@@ -3,10 +3,11 @@
 import numpy as np
 
 from evaluation.fitting.objective import RULED_OUT, Objective
-from limited_info_envs.core.compiled import Doubles, Indices
+from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
 _ELITE = 0.2
 _CROSSOVER = 0.9
+_LEAPS_AT_ONCE, _STEPS_KEPT, _PATIENCE, _GAIN, _SHORTEST_STEP = 256, 12, 64, 0.02, 1e-4
 _KEPT, _HOPS, _LEAPS, _SHORTEST_LEAP = 8, 16, 32, 1e-3
 
 
@@ -58,6 +59,28 @@ def hop(
         members, losses = _in_order(members, losses)
         members, losses = _in_order(members, np.where(np.diff(losses, axis=0, prepend=-1) > 1e-6, losses, RULED_OUT))
     return members, losses
+
+
+def over_steps(objective: Objective, starts: Doubles, stepped: Mask, random: np.random.Generator) -> Doubles:
+    """The best point of one part that leaps from ``starts`` (start, slot) find, in the ``stepped`` slots alone.
+
+    The others stay as in the first start, so that points with different losses lie on different steps. The best
+    steps are often tiny and close to other good ones, so leaps go on from many of those until they stop gaining.
+    """
+    part, members = np.zeros(1, int), np.where(stepped, starts, starts[0])
+    losses, idle = objective.losses(members[:, None], part)[:, 0], 0
+    while idle < _PATIENCE:
+        shape = (_LEAPS_AT_ONCE, len(stepped))
+        sizes = np.exp(random.uniform(np.log(_SHORTEST_STEP), np.log(0.3), (_LEAPS_AT_ONCE, 1)))
+        origins = members[random.integers(len(members), size=_LEAPS_AT_ONCE)]
+        trial = (origins + np.where(stepped, sizes * random.normal(size=shape), 0)).clip(0, 1)
+        found = objective.losses(trial[:, None], part)[:, 0]
+        idle = 0 if found.min() < losses.min() - _GAIN else idle + 1
+        # New points come first, so that they take the place of old ones with the same loss, and wander along a step.
+        members, losses = np.concatenate([trial, members]), np.concatenate([found, losses])
+        best = np.unique((losses / _GAIN).round(), return_index=True)[1][:_STEPS_KEPT]
+        members, losses = members[best], losses[best]
+    return members[:1]
 
 
 def _in_order(members: Doubles, losses: Doubles) -> tuple[Doubles, Doubles]:

@@ -3,15 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
-from baseline_learners import Hierarchy, Learner, Varying
+from baseline_learners import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
 from baseline_learners.core.parameters import Scale
-from baseline_learners.populations.varying import Vary
+from baseline_learners.populations.varying import Baseline, Vary
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.fitting.effort import Effort, EffortName, effort_named, effort_notes
 from evaluation.fitting.estimates import Estimate, Estimated, criteria_of, estimates_of
@@ -20,16 +19,15 @@ from evaluation.fitting.grid import Axes, Grid, resolve_grid, search_grid
 from evaluation.fitting.median import median_person
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.refits import checked_resamples, with_refits
+from evaluation.fitting.request import Pooling, requested_model
 from evaluation.jobs.workers import run_jobs
 from evaluation.results.public import Fit
 from evaluation.scores.admission import Entrant, admit
 from evaluation.scores.catalog import SCORES, ScoreName, available_scores
 from evaluation.scores.forecasts import asked_once
-from limited_info_envs.core.checks import InputError, one_of
+from limited_info_envs.core.checks import one_of
 from limited_info_envs.core.streams import resolve_seed
 
-Pooling = Literal["pooled", "role", "person", "hierarchical"]
-Split = Literal["pooled", "role", "person"]
 Fits = list[tuple[Objective, Estimated]]
 
 
@@ -82,9 +80,10 @@ def fit(
     *,
     score: ScoreName | None = None,
     seed: int | None = 0,
-    by: Pooling = "pooled",
+    by: Pooling | None = None,
     grid: Grid | None = None,
     vary: Vary | None = None,
+    baseline: Baseline | None = None,
     effort: EffortName = "usual",
     intervals: bool = True,
     bootstrap: int = 0,
@@ -106,11 +105,15 @@ def fit(
     seed
         The seed of the search. None draws a fresh one.
     by
-        Whether one set of parameters serves everybody (``"pooled"``), or each ``"role"`` or ``"person"`` has its own.
-        ``"hierarchical"`` estimates the population from which each person's parameters are drawn.
+        How people may differ. With ``"noise"`` each has their own level of noise, and with ``"hierarchical"`` their own
+        value of every parameter, drawn from a population. With ``"pooled"`` one set of parameters serves everybody, and
+        with ``"role"`` or ``"person"`` each has its own. The default is ``"noise"`` where that is possible, and
+        otherwise ``"pooled"``, with a note.
     vary
         Parameters that depend on the ``"treatment"``, the ``"role"`` or a covariate, as in
         ``{"precision": "treatment"}``. The result's ``tests`` hold the effects.
+    baseline
+        The category that the others are compared with, as in ``{"treatment": "control"}``. By default it is the first.
     grid
         Values to try in place of the search, such as ``{"rate": [0.2, 0.5]}``, or ``"paper"`` for the grid of Chen
         and Khoroshilov (2002).
@@ -144,7 +147,9 @@ def fit(
     """
     data, model, seed = checked_dataset(data), make_learner(learner), resolve_seed(seed)
     name = one_of(f"the score on {data.name}", score or available_scores(data)[-1], available_scores(data))
-    model, split = _requested_model(model, one_of("by", by, get_args(Pooling)), vary)
+    model, split, why_pooled = requested_model(
+        model, data, by, vary, baseline, SCORES[name].is_likelihood and grid is None
+    )
     estimator_for(model).check_request(name, is_pooled_search=split == "pooled" and grid is None)
     run = _Run(effort_named(effort), intervals, checked_resamples(bootstrap), seed, workers, progress)
     model, axes = (model, None) if grid is None else resolve_grid(grid, model, data)
@@ -156,18 +161,7 @@ def fit(
 
     fits = run.estimated(objectives, scale) if axes is None else run.on_grid(objectives, axes)
 
-    return _report(data, entrant, name, fits, run, by_person=by == "person")
-
-
-def _requested_model(learner: Learner, by: Pooling, vary: Vary | None) -> tuple[Learner, Split]:
-    """The learner that stands for the whole request, and how that is pooled."""
-    if vary is not None:
-        if by != "pooled":
-            raise InputError(f"vary= lets pooled parameters depend on something, so it cannot go with by={by!r}")
-        return Varying(learner, vary), by
-    if by == "hierarchical":
-        return Hierarchy(learner), "pooled"
-    return learner, by
+    return _report(data, entrant, name, fits, run, by == "person", why_pooled)
 
 
 @dataclass(frozen=True)
@@ -194,7 +188,9 @@ class _Run:
         return text if self.progress else ""
 
 
-def _report(data: Dataset, entrant: Entrant, score: str, fits: Fits, run: _Run, by_person: bool) -> Fit:
+def _report(
+    data: Dataset, entrant: Entrant, score: str, fits: Fits, run: _Run, by_person: bool, why_pooled: str
+) -> Fit:
     learners, rows, unit_of_row = dict[str, Learner](), list[Estimate](), list[int]()
     totals, decisions, likelihood = np.zeros(len(data.units)), np.zeros(len(data.units)), 0.0
     for objective, found in fits:
@@ -213,6 +209,8 @@ def _report(data: Dataset, entrant: Entrant, score: str, fits: Fits, run: _Run, 
     searches = [(", ".join(objective.score.parts[0]), found["starts"], found["reached"]) for objective, found in fits]
     criteria = criteria_of([found for _, found in fits], likelihood, decisions.sum())
     notes = [*data.notes, *entrant.notes, *effort_notes(run.effort)]
+    if why_pooled and rows:
+        notes.append(why_pooled)
     if run.intervals:
         notes += interval_notes(data, len(data.units))
     notes += [note for _, found in fits for note in found.get("notes", [])]

@@ -33,7 +33,7 @@ def widened(
             continue
         (error, low, high), span = spreads[place], objective.ranges.get(slot)
         if jackknife:
-            left_out, ratios = np.array([each[slot] for each in jackknife]), span is not None and span.log
+            left_out, ratios = np.array([each.get(slot, value) for each in jackknife]), span is not None and span.log
             margins = (
                 np.array([-1, 1]) * student(len(left_out)) * _jackknife_error(np.log(left_out) if ratios else left_out)
             )
@@ -42,7 +42,7 @@ def widened(
             error, low, high = np.fmax(error, _jackknife_error(left_out)), np.fmin(low, ends[0]), np.fmax(high, ends[1])
         if bootstrap:
             # Plain percentiles lie too close in small samples, so they are moved out as far as Student's would be.
-            drawn, widening = np.array([each[slot] for each in bootstrap]), np.sqrt(units / (units - 1))
+            drawn, widening = np.array([each[slot] for each in bootstrap if slot in each]), np.sqrt(units / (units - 1))
             tail = special.ndtr(-widening * student(units))
             ends = np.quantile(drawn, [tail, 1 - tail], method="weibull")
             error, low, high = widening * drawn.std(ddof=1), np.fmin(low, ends[0]), np.fmax(high, ends[1])

@@ -1,16 +1,17 @@
 """What a fit minimises, as a function of positions from 0 to 1 in each parameter's range."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from baseline_learners import Learner, Range
 from baseline_learners.core.parameters import Scale
-from evaluation.fitting.effort import USUAL, Effort
-from evaluation.scores.score import Accuracy, Measured, Score
+from evaluation.fitting.effort import USUAL, Effort, Stage
+from evaluation.scores.score import Measured, Score
 from limited_info_envs import InputError
-from limited_info_envs.core.compiled import Doubles, Indices
+from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
 Slot = tuple[int, str]
 """Which of a part's groups the parameter belongs to, and its name."""
@@ -38,6 +39,13 @@ class Objective:
     ranges: dict[Slot, Range]
     seed: int
     effort: Effort = USUAL
+    _: KW_ONLY
+    near: Doubles | None = None
+    """(start, slot): if given, a search descends from these alone."""
+    tested: frozenset[str] = frozenset()
+    """The parameters that are tested against 0."""
+    withheld: frozenset[str] = frozenset()
+    """Those that can have no honest interval."""
 
     @classmethod
     def of(
@@ -56,6 +64,17 @@ class Objective:
     def on(self, score: Score) -> "Objective":
         return replace(self, score=score)
 
+    def without(self, *stages: Stage) -> "Objective":
+        return replace(self, effort=replace(self.effort, stages=self.effort.stages - {*stages}))
+
+    @property
+    def names(self) -> list[str]:
+        return [name for _, name in self.ranges]
+
+    def among(self, names: Iterable[str]) -> Mask:
+        """By slot, whether it is one of these."""
+        return np.isin(self.names, list(names))
+
     def values(self, positions: Doubles) -> Values:
         """At ``positions`` (..., slot), as flat arrays."""
         return {slot: span.at(positions[..., place].ravel()) for place, (slot, span) in enumerate(self.ranges.items())}
@@ -73,14 +92,14 @@ class Objective:
             for group in range(len(self.score.parts[0]))
         ]
 
-    def losses(self, positions: Doubles, parts: Indices, accuracy: Accuracy = "search") -> Doubles:
+    def losses(self, positions: Doubles, parts: Indices) -> Doubles:
         """(candidate, case), at ``positions`` (candidate, case, slot). A case is one of the score's ``parts``."""
-        return self._measure(positions, parts, accuracy, False).losses
+        return self._measure(positions, parts, False).losses
 
     def local(self, positions: Doubles, parts: Indices) -> Local:
         """At ``positions`` (case, slot). One pass of lanes serves all cases and all their differences."""
         steps, size = np.where(positions > 0.5, -_STEP, _STEP), positions.shape[1]
-        losses, products = self._measure(positions + np.eye(size + 1, size, -1)[:, None] * steps, parts, "search", True)
+        losses, products = self._measure(positions + np.eye(size + 1, size, -1)[:, None] * steps, parts, True)
         curvature = products / (steps[:, :, None] * steps[:, None])
         # A one-sided difference also picks up half a step of curvature.
         slope = (losses[1:] - losses[0]).T / steps - steps / 2 * curvature.diagonal(0, 1, 2)
@@ -88,8 +107,6 @@ class Objective:
         slope[~sound], curvature[~sound] = 0, 0
         return Local(losses[0], slope, curvature)
 
-    def _measure(self, positions: Doubles, parts: Indices, accuracy: Accuracy, curved: bool) -> Measured:
-        found = self.score.measure(
-            self.learners(self.values(positions)), len(positions), parts, self.seed, accuracy, curved
-        )
+    def _measure(self, positions: Doubles, parts: Indices, curved: bool) -> Measured:
+        found = self.score.measure(self.learners(self.values(positions)), len(positions), parts, self.seed, curved)
         return Measured(np.fmin(found.losses, RULED_OUT), found.curvature)

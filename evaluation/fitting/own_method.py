@@ -57,7 +57,7 @@ class _Calibration:
         return replace(self, score=self.score.of_units(units))
 
     def by_unit(self, learner: Learner, rough: bool = False) -> Doubles:
-        return (self.score.at("search") if rough else self.score).evaluate([learner], self.seed)["by_unit"]
+        return (self.score.at(1) if rough else self.score).evaluate([learner], self.seed)["by_unit"]
 
     def search(self, learner: Learner) -> dict[str, Any]:
         objective = Objective.of(self.score, learner, self.seed, self.scale, self.effort)

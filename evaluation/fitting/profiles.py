@@ -10,12 +10,11 @@ import numpy as np
 from scipy import special
 
 from evaluation.fitting.descent import descend
-from evaluation.fitting.objective import Objective
+from evaluation.fitting.objective import Local, Objective
 from evaluation.fitting.search import Optimum
-from evaluation.results.statistics import SIGNIFICANCE
+from evaluation.results.statistics import NORMAL, SIGNIFICANCE
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
-NORMAL = float(special.ndtri(0.975))
 ON_A_BOUND = float(np.sqrt(-2 * np.log(0.05)))
 """The rule of three. Where something rare never happened, chi-square's threshold would miss one time in seven."""
 _CLOSE, _MOST_ROUNDS = 0.03, 12
@@ -56,21 +55,26 @@ def profile_intervals(objective: Objective, optimum: Optimum, wanted: Mask, clus
 
 
 def clustering_of(objective: Objective, position: Doubles, uneven: bool) -> Clustering:
-    """Each unit is left out by one Newton step. One pass of lanes gives all units' slopes and curvatures.
+    """One pass of lanes gives all units' slopes and curvatures."""
+    units = len(objective.score.units)
+    each = objective.on(objective.score.unit_by_unit()).local(np.tile(position, (units, 1)), np.arange(units))
+    return clustering_from(each, uneven)
+
+
+def clustering_from(each: Local, uneven: bool) -> Clustering:
+    """From the loss in each unit, which is left out by one Newton step.
 
     Where units tell ``uneven`` amounts about a parameter, as about a treatment that few of them had, the degrees of
     freedom are Satterthwaite's, as Bell and McCaffrey proposed.
     """
-    units, (curvature,) = len(objective.score.units), _curvature(objective, position[None])
-    each = objective.on(objective.score.unit_by_unit()).local(np.tile(position, (units, 1)), np.arange(units))
-    own, covariance = each.curvature + np.eye(len(position)) / units, np.linalg.inv(curvature)
+    units, slots = each.slope.shape
+    curvature = each.curvature.sum(axis=0) + np.eye(slots)
+    own, covariance = each.curvature + np.eye(slots) / units, np.linalg.inv(curvature)
     # On a bound the slopes do not add up to zero. Only how they differ between units is noise.
     slopes, without = each.slope - own @ covariance @ each.slope.sum(axis=0), np.linalg.inv(curvature - each.curvature)
-    variance, freedom = (
-        (without @ slopes[..., None])[..., 0].var(axis=0) * (units - 1),
-        np.full(len(position), units - 1.0),
-    )
-    for slot in range(len(position)) if uneven else ():
+    variance = (without @ slopes[..., None])[..., 0].var(axis=0) * (units - 1)
+    freedom = np.full(slots, units - 1.0)
+    for slot in range(slots) if uneven else ():
         # Under the model, the steps have a covariance that is a diagonal less a matrix of low rank.
         pulls = np.einsum("uij,uj->ui", own, without[:, slot])
         alone, shared = (pulls * without[:, slot]).sum(axis=1), (pulls @ covariance * pulls).sum(axis=1)

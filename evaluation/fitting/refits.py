@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from evaluation.fitting.estimates import Estimated, is_number
-from evaluation.fitting.estimators import estimate
+from evaluation.fitting.estimators import estimate, estimator_for
 from evaluation.fitting.jackknife import samples_of, widened
 from evaluation.fitting.objective import Objective, Values
 from evaluation.jobs.workers import run_batches
@@ -32,11 +32,13 @@ def with_refits(
     for objective, found in fits:
         units = len(objective.score.units) if any(map(is_number, found["values"].values())) else 0
         for samples in samples_of(units, intervals and not found["smooth"], resamples, seed):
-            batches.append([partial(_refit, objective, sample, seed) for sample in samples])
+            batches.append([partial(_refit, objective, found, sample, seed) for sample in samples])
     refitted = run_batches(batches, workers, title)
     return [widened(*each, *refitted[2 * place : 2 * place + 2]) for place, each in enumerate(fits)]
 
 
-def _refit(objective: Objective, sample: Indices, seed: int) -> Values:
+def _refit(objective: Objective, whole: Estimated, sample: Indices, seed: int) -> Values:
     score, scale = objective.score, objective.score.scale
-    return estimate(objective.on(score.of_units(score.units[sample])), seed, scale=scale)[0]["values"]
+    # The narrowest steps lie far closer together than the estimates of different samples do.
+    (found,) = estimate(objective.on(score.of_units(score.units[sample])).without("steps"), seed, scale=scale)
+    return estimator_for(objective.learner).aligned(objective, found, whole)["values"]

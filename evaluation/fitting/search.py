@@ -1,5 +1,6 @@
 """The search for the best parameters, by the means that suit the loss: slopes if it is smooth, or else evolution."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -8,10 +9,11 @@ import numpy as np
 from baseline_learners import Learner
 from baseline_learners.core.settings import assuming
 from evaluation.fitting.descent import Ends, descend
-from evaluation.fitting.evolution import evolve, hop
+from evaluation.fitting.effort import Stage
+from evaluation.fitting.evolution import evolve, hop, over_steps
 from evaluation.fitting.objective import Objective, Slot
-from evaluation.fitting.starts import AGREEMENT, arrivals, beside_best, levels, many_starts, reached
-from evaluation.scores.score import Accuracy
+from evaluation.fitting.simulated import simulated_optimum
+from evaluation.fitting.starts import AGREEMENT, apart, arrivals, beside_best, levels, many_starts, probed, reached
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 
 _SAMPLE, _CARRIED = 12_000, 8
@@ -19,7 +21,7 @@ _SAMPLE, _CARRIED = 12_000, 8
 _BUMP, _SAME_FLOOR = 5e-4, 0.5
 _ISLAND, _GENERATIONS, _ISLAND_ROUNDS = 10, 30, 3
 _SCAN, _SCATTER = 9, 0.02
-_FINALISTS, _SCREENED = 6, 2
+_MOST_PLACES, _ELSEWHERE = 16, 0.15
 _LANDMARKS, _NEAR_RIVAL = 3, 20
 _GUIDED, _OTHER_SLOTS = 3, (0.15, 0.35, 0.6)
 
@@ -48,6 +50,8 @@ def search(objective: Objective, seed: int) -> Optimum:
     """Starts find the optima of a smooth loss. The later stages each repair one way in which that can fail."""
     parts, random = np.arange(len(objective.score.parts)), np.random.default_rng(seed)
     stages = objective.effort.stages
+    if objective.near is not None:
+        return _search_near(objective, objective.near)
     if not objective.score.exact:
         return _through_noise(objective, random)
     if "guide" in stages and len(parts) == 1 and (guided := _by_way_of_guide(objective, random)):
@@ -55,8 +59,31 @@ def search(objective: Objective, seed: int) -> Optimum:
     found = _by_way_of_sample(objective, random) if "sample" in stages else None
     if found is None:
         found = _Found(*many_starts(objective, random))
-    for name, stage in (("scan", _scan), ("rough floor", _rough_floor), ("islands", _islands)):
-        if name in stages:
+    return _finished(objective, found, random)
+
+
+def search_from(objective: Objective, cheaper: Optimum, carry: Callable[[Doubles], Doubles], seed: int) -> Optimum:
+    """For a costly loss of one part, from the search of a ``cheaper`` one whose positions it can ``carry`` over.
+
+    That may rank its optima quite differently, so ends count as different by their place, and not by their loss.
+    """
+    if objective.near is not None:
+        return _search_near(objective, carry(cheaper.position))
+    places, best = cheaper.ends.position[cheaper.ends.loss.argsort(kind="stable")], np.full(1, np.inf)
+    starts = places[apart(places, _MOST_PLACES, _ELSEWHERE)]
+    found = descend(objective, carry(starts), np.zeros(len(starts), int), AGREEMENT / 10, best)
+    ends = found.take(np.abs(places[:, None] - starts).max(axis=2).argmin(axis=1))
+    if "probes" in objective.effort.stages:
+        ends = probed(objective, ends, np.zeros(1, int), best, np.full(1, np.inf))
+    # Evolution would take many minutes on large data, and the cheaper search has had it.
+    skipped: list[Stage] = ["islands", "rough floor", "steps"] if objective.score.size > _SAMPLE else ["islands"]
+    return _finished(objective.without(*skipped), _Found(ends, cheaper.rugged), np.random.default_rng(seed))
+
+
+def _finished(objective: Objective, found: _Found, random: np.random.Generator) -> Optimum:
+    parts = np.arange(len(objective.score.parts))
+    for name, stage in (("scan", _scan), ("rough floor", _rough_floor), ("islands", _islands), ("steps", _steps)):
+        if name in objective.effort.stages:
             found = stage(objective, found, random)
     best = descend(objective, found.ends.leaders(parts).position, parts, AGREEMENT / 200)
     agreeing = np.array([reached(found.ends.of_part(part).loss) for part in parts])
@@ -70,7 +97,7 @@ def landmarks(objective: Objective, seed: int) -> Doubles | None:
     return _different(found.ends.take(found.ends.loss < found.loss[0] + _NEAR_RIVAL), _LANDMARKS).position
 
 
-def search_near(objective: Objective, starts: Doubles) -> Optimum:
+def _search_near(objective: Objective, starts: Doubles) -> Optimum:
     """In every part, from these ``starts`` (start, slot) alone."""
     parts = np.arange(len(objective.score.parts))
     lowest = np.full(len(parts), np.inf)
@@ -172,6 +199,18 @@ def _islands(objective: Objective, found: _Found, random: np.random.Generator) -
     return found._replace(ends=ends)
 
 
+def _steps(objective: Objective, found: _Found, random: np.random.Generator) -> _Found:
+    """Many decisions make steps too narrow for the islands. Those of one person, as in a fit of many parts, do not."""
+    if len(found.rugged) > 1 or not found.rugged[0]:
+        return found
+    ends, starts = found.ends, _different(found.ends, _CARRIED).position
+    stepped = (objective.local(starts, np.zeros(len(starts), int)).curvature.diagonal(0, 1, 2) == 0).any(axis=0)
+    for _ in range(2 * objective.effort.breadth) if stepped.any() else ():
+        best = over_steps(objective, starts, stepped, random)
+        ends = ends.joined(descend(objective, best, np.zeros(1, int), AGREEMENT / 10, held=stepped[None]))
+    return found._replace(ends=ends)
+
+
 def _is_rough(ends: Ends) -> bool:
     """Whether most descents to the best place stopped at different small bumps, as where choices are ruled out."""
     beside = ends.loss[beside_best(ends)]
@@ -194,13 +233,12 @@ def _best_points(
     kept: int,
     parts: Indices,
     random: np.random.Generator,
-    accuracy: Accuracy = "search",
 ) -> tuple[Doubles, Doubles]:
     """The best of ``count`` new points in each part, (point, part, slot), and their losses."""
     from scipy.stats import qmc  # It takes half a second to load, and most searches do without it.
 
     points = qmc.Sobol(len(objective.ranges), rng=random).random(count)
-    losses = objective.losses(np.broadcast_to(points[:, None], (count, len(parts), points.shape[1])), parts, accuracy)
+    losses = objective.losses(np.broadcast_to(points[:, None], (count, len(parts), points.shape[1])), parts)
     order = losses.argsort(axis=0, kind="stable")[:kept]
     return points[order], np.take_along_axis(losses, order, 0)
 
@@ -214,15 +252,6 @@ def _island(objective: Objective, parts: Indices, random: np.random.Generator) -
 
 
 def _through_noise(objective: Objective, random: np.random.Generator) -> Optimum:
-    """A simulated score: one population evolves on few groups, and its best play off on more."""
-    slots, part = len(objective.ranges), np.zeros(1, int)
-    # Most of the first points are so poor that a few groups show it. The better ones are then simulated properly.
-    size = 8 + 3 * slots
-    members, _ = _best_points(objective, 2 ** min(5 + slots, 9), _SCREENED * size, part, random, "screen")
-    order = (losses := objective.losses(members, part))[:, 0].argsort(kind="stable")[:size]
-    first = members[order], losses[order]
-    generations = round((4 + 3 * slots) * objective.effort.patience)
-    finalists = evolve(objective, *first, part, generations, 2e-5, random)[0][:_FINALISTS]
-    losses = objective.losses(finalists, part, "play-off")
-    best = Ends(finalists[losses.argmin()], losses.min(axis=0), part)
-    return Optimum(best.position, best.loss, part + 1, part + 1, np.ones(1, np.bool_), best)
+    position, part = simulated_optimum(objective, random)[None], np.zeros(1, int)
+    best = Ends(position, objective.losses(position[None], part)[0], part)
+    return Optimum(best.position, best.loss, part + 1, part + 1, np.zeros(1, np.bool_), best)

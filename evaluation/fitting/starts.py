@@ -28,7 +28,7 @@ def many_starts(objective: Objective, random: np.random.Generator) -> tuple[Ends
     size = 2 * slots * math.ceil(_FEWEST / 2 / slots) * objective.effort.breadth
     waves = _WAVES_IF_FEW if few else _WAVES
     ends, going = Ends.none(slots), np.arange(count)
-    best, probed = np.full((2, count), np.inf)
+    best, last_probe = np.full((2, count), np.inf)
     for wave in range(waves if "more starts" in stages else 1):
         if wave > 1:
             size *= 2
@@ -37,24 +37,24 @@ def many_starts(objective: Objective, random: np.random.Generator) -> tuple[Ends
         starts = random.uniform(0.5 - reach, 0.5 + reach, (size, slots))
         ends = ends.joined(_along_edges(objective, np.tile(starts, (len(going), 1, 1)), going, best, edge))
         if "probes" in stages:
-            ends = _probed(objective, ends, going, best, probed)
+            ends = probed(objective, ends, going, best, last_probe)
         going = going[[not _is_settled(ends.of_part(part), few) for part in going]]
         if not len(going):
             break
     return ends, np.array([_is_rugged(ends.of_part(part)) for part in range(count)])
 
 
-def _probed(objective: Objective, ends: Ends, parts: Indices, best: Doubles, probed: Doubles) -> Ends:
+def probed(objective: Objective, ends: Ends, parts: Indices, best: Doubles, last_probe: Doubles) -> Ends:
     """A narrow optimum often differs from a wide one in a single parameter, so each is probed from the best end.
 
-    ``probed`` is each part's best loss at the time of its last probe, and is kept up to date.
+    ``last_probe`` is each part's best loss at the time of its last probe, and is kept up to date.
     """
     unsure = parts[[np.ptp(ends.of_part(part).loss) > AGREEMENT for part in parts]]
-    while len(unsure := unsure[best[unsure] < probed[unsure] - _WORTH_PROBING]):
-        probed[unsure] = best[unsure]
+    while len(unsure := unsure[best[unsure] < last_probe[unsure] - _WORTH_PROBING]):
+        last_probe[unsure] = best[unsure]
         around = ends.leaders(unsure).position[:, None].repeat(2 * len(objective.ranges), axis=1)
         found = _along_edges(objective, around, unsure, best, _EDGE).leaders(unsure)
-        ends = ends.joined(found.take(found.loss < probed[unsure] - AGREEMENT))
+        ends = ends.joined(found.take(found.loss < last_probe[unsure] - AGREEMENT))
     return ends
 
 
@@ -63,6 +63,15 @@ def beside_best(ends: Ends) -> Mask:
     distance = np.abs(ends.position - ends.position[ends.loss.argmin()]).max(axis=1)
     beside: Mask = (distance < _BESIDE) & (ends.loss < ends.loss.min() + _ROUGHNESS)
     return beside
+
+
+def apart(places: Doubles, most: int, distance: float) -> list[int]:
+    """The first of these ``places`` (place, slot), without those that lie within ``distance`` of an earlier one."""
+    kept = list[int]()
+    for number, place in enumerate(places):
+        if len(kept) < most and (np.linalg.norm(places[kept] - place, axis=1) > distance).all():
+            kept.append(number)
+    return kept
 
 
 def reached(losses: Doubles) -> int:

@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from evaluation.results.plot import folded, plot_check, plot_differences, plot_paths, plot_scores
-from evaluation.results.records import BoardRecord
+from evaluation.results.records import PEOPLE, BoardRecord
 from evaluation.scores.behaviour import CHECKS
 from evaluation.scores.catalog import TITLES
 
@@ -43,7 +43,7 @@ def panels_of(board: BoardRecord) -> dict[str, list[Panel]]:
     by_round = len(paths) and paths["round"].max() > 1
     places = paths[["treatment", "role"]].assign(treatment=paths["treatment"] if by_round else "").drop_duplicates()
     found = {
-        "differences": [Panel("", "Differences from the best model", partial(plot_differences, board), rows)]
+        "differences": [Panel("", "Differences from the lowest score", partial(plot_differences, board), rows)]
         if len(board.table) > 1
         else [],
         "scores": [Panel("", TITLES[score], partial(plot_scores, board, score), rows) for score in board.scores],
@@ -63,7 +63,9 @@ def panels_of(board: BoardRecord) -> dict[str, list[Panel]]:
 def check_panels(
     source: BoardRecord | pd.DataFrame, checks: pd.DataFrame, learners: Sequence[str] | None
 ) -> list[Panel]:
-    present = {*checks[["treatment", "check"]].itertuples(index=False, name=None)}
+    """Only those in which some learner appears."""
+    shown = checks[checks["source"] != PEOPLE if learners is None else checks["source"].isin(learners)]
+    present = {*shown[["treatment", "check"]].itertuples(index=False, name=None)}
     return [
         Panel(treatment, _CHECK_TITLES[check], partial(plot_check, source, check, treatment, learners))
         for treatment in checks["treatment"].unique()[:_MOST_TREATMENTS]

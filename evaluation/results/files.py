@@ -21,7 +21,7 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@]")
 FILE_NAMES = [
     PAGE,
     "result.json",
-    *(f"{name}.csv" for name in ("leaderboard", "tests", *TABLES)),
+    *(f"{name}.csv" for name in ("leaderboard", "tests", "contenders", *TABLES)),
     *(f"{name}.tex" for name in ("leaderboard", "tests", "parameters", "criteria", "outcomes", "first_round")),
     *(f"{name}.{kind}" for name in ("differences", "scores", "paths", "checks") for kind in _FORMATS),
 ]
@@ -46,7 +46,7 @@ def save(board: BoardRecord, folder: Path, workers: int | None = 1) -> list[Path
 
     jobs = [partial(_page, board), *(partial(_figure, board, name) for name in reversed(panels_of(board)))]
     drawn = Context().run(list, run_jobs(jobs, workers))  # Pictures go neither to a cluster nor into checkpoints.
-    tables = {"leaderboard": board.table, **{name: getattr(board, name) for name in ("tests", *TABLES)}}
+    tables = {"leaderboard": board.table, **{name: getattr(board, name) for name in ("tests", "contenders", *TABLES)}}
     contents = {
         **{name: content for each in drawn for name, content in each.items()},
         "result.json": as_json(board).encode(),

@@ -32,6 +32,8 @@ def as_page(board: BoardRecord, panels: Mapping[str, Sequence[Panel]]) -> str:
         differences=[_picture(panel) for panel in panels.get("differences", ())],
         by_treatment=by_treatment,
         most_checked=MOST_CHECKED,
+        models_play="paths" in panels,
+        has_checks="checks" in panels,
     )
 
 

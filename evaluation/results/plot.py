@@ -60,7 +60,7 @@ def plot_scores(board: BoardRecord, score: str | None = None, ax: Axes | None = 
 
 
 def plot_differences(board: BoardRecord, score: str | None = None, ax: Axes | None = None) -> Axes:
-    """Draw by how much each learner scores above the best, with the 95% interval of that paired difference.
+    """Draw by how much each learner scores above the lowest, with the 95% interval of that paired difference.
 
     A dot is filled if the difference is significant after Holm's correction.
 
@@ -141,6 +141,7 @@ def plot_paths(board: BoardRecord, treatment: str | None = None, role: int = 0, 
     ax.set_title(", ".join(filter(None, [first["treatment"], whose])), parse_math=False)
     ax.set_xlabel("round")
     ax.set_ylabel(first["measure"], parse_math=False)
+    _hold(ax, board.paths[board.paths["measure"] == first["measure"]].rename(columns={"round": "x"}))
     if first["measure"].startswith("share"):
         ax.set_ylim(0, 1)
     return with_legend(ax)
@@ -190,6 +191,7 @@ def plot_check(
         raise InputError(f"these data have nothing to show for the check {check!r}")
     ax = axes_or_new(ax)
     _lines(ax, panel[panel["source"].isin([PEOPLE, *shown])], known)
+    _hold(ax, everywhere := table[(table["check"] == check) & table["source"].isin([PEOPLE, *shown])])
     across, up = (text.format(measure=panel["measure"].iloc[0]) for text in _AXES[check])
     ax.set_xlabel(across, parse_math=False)
     ax.set_ylabel(up, parse_math=False)
@@ -199,7 +201,7 @@ def plot_check(
     elif check == "matches":
         ax.locator_params("x", integer=True)
     else:
-        ticks = panel.drop_duplicates("x").sort_values("x")
+        ticks = everywhere.drop_duplicates("x").sort_values("x")
         ax.set_xticks(ticks["x"], ticks["label"])
     ax.set_ylim(0, 1 if check in ("matches", "calibration") else None)
     return with_legend(ax)
@@ -319,6 +321,13 @@ def _lines(ax: Axes, panel: pd.DataFrame, learners: list[str]) -> None:
             style = {"color": "black", "linewidth": 1.8, "zorder": 3}
             ax.fill_between(rows["x"], rows["low"].astype(float), rows["high"].astype(float), color="0.87", linewidth=0)
         ax.plot(rows["x"], rows["value"], marker="." if len(rows) <= _MOST_MARKED else "", gid=source, **style)
+
+
+def _hold(ax: Axes, rows: pd.DataFrame) -> None:
+    """Widen the axes to hold these rows too, so that all treatments are drawn on the same ones."""
+    heights = rows[["value", "low", "high"]].astype(float)
+    ax.update_datalim([(rows["x"].min(), heights.min().min()), (rows["x"].max(), heights.max().max())])
+    ax.autoscale_view()
 
 
 def with_legend(ax: Axes) -> Axes:

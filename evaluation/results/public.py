@@ -67,7 +67,7 @@ class Fit(FitRecord):
 class Leaderboard(BoardRecord):
     """The result of `benchmark`: held-out scores, and what follows from them. Printing it shows a summary.
 
-    Start with ``table`` and ``differences``. Lower is better throughout.
+    Start with ``table``, ``contenders`` and ``differences``. Lower is better throughout.
 
     Parameters
     ----------
@@ -85,7 +85,8 @@ class Leaderboard(BoardRecord):
         Each ``fold`` with each ``unit`` that it holds out.
     fits
         By ``learner``, ``score`` and ``fold``: the search's ``starts`` and how many ``reached`` the estimate, the
-        ``simulation_error`` of the score, and for the reported fit its score ``in_sample``.
+        ``simulation_error`` of the score, the number of ``identified`` parameters, and for the reported fit its score
+        ``in_sample``.
     parameters
         The estimates by ``learner``, ``score`` and ``fold``, with the columns of `Fit`'s. The fit to all units belongs
         to no fold, so its ``fold`` is missing. No held-out score uses it.

@@ -11,7 +11,7 @@ import pandas as pd
 
 from baseline_learners import Learner
 from evaluation.data.dataset import in_natural_order
-from evaluation.results.statistics import SIGNIFICANCE, mean_interval, pair_tests
+from evaluation.results.statistics import SIGNIFICANCE, HeldOut, mean_interval, pair_tests
 from evaluation.scores.catalog import SCORES
 from evaluation.scores.score import POOLED
 from limited_info_envs import InputError
@@ -137,10 +137,9 @@ class BoardRecord:
         intervals = [f"{score}_{end}" for score in SCORES for end in ("low", "high")]
         table = pd.DataFrame(np.nan, pd.Index(self.units["learner"].unique(), name="learner"), [*SCORES, *intervals])
         for score in self.scores:
-            noise = self._beyond_units(score)["noise"]
-            for learner, values in self.by_unit(score).items():
-                summary = [values.mean(), *mean_interval(values.to_numpy(), noise[str(learner)])]
-                table.loc[str(learner), [score, f"{score}_low", f"{score}_high"]] = summary
+            for learner, each in self._held_out(score).items():
+                summary = [each.by_unit.mean(), *mean_interval(each.by_unit, each.simulation_error)]
+                table.loc[learner, [score, f"{score}_low", f"{score}_high"]] = summary
         return table.sort_values(self.ranked_by, kind="stable").reset_index()
 
     @cached_property
@@ -152,9 +151,9 @@ class BoardRecord:
         """
         rows = []
         for score in self.scores:
-            wide, beyond = self.by_unit(score), self._beyond_units(score)
-            found = pair_tests(wide.to_numpy(), beyond["noise"].to_numpy(), beyond["optimism"].to_numpy())
-            rows += [(score, wide.columns[better], wide.columns[worse], *rest) for better, worse, *rest in found]
+            held_out = self._held_out(score)
+            names, found = list(held_out), pair_tests(list(held_out.values()))
+            rows += [(score, names[better], names[worse], *rest) for better, worse, *rest in found]
         return pd.DataFrame(rows, columns=["score", "better", "worse", "difference", "low", "high", "p", "p_holm"])
 
     @cached_property
@@ -162,16 +161,45 @@ class BoardRecord:
         """`differences`, with a column that says which are ``significant``: those whose ``p_holm`` is at most 5%."""
         return self.differences.assign(significant=self.differences["p_holm"] <= SIGNIFICANCE)
 
-    def _beyond_units(self, score: str) -> pd.DataFrame:
-        """Each learner's errors that all units share, so that the spread between units does not show them.
+    @cached_property
+    def contenders(self) -> pd.DataFrame:
+        """For each score and learner, whether it ``could_be_best``. The best one is ruled out at most once in twenty.
 
-        One is the noise of simulation. The other arises because folds are fitted to each other's units: it is of the
-        size of the optimism, by which the held-out score exceeds the score in sample.
+        ``p`` is the lowest p-value against a learner that scores lower, times the number of those. Learners that score
+        higher play no part, so adding poor rivals changes nothing for the others.
         """
-        fits, held_out = self.fits[self.fits["score"] == score], self.by_unit(score).mean()
-        in_sample = fits[fits["fold"].isna()].set_index("learner")["in_sample"]
-        found = {"noise": fits.groupby("learner")["simulation_error"].mean(), "optimism": held_out - in_sample}
-        return pd.DataFrame(found, held_out.index, dtype=float).fillna(0)
+        rows = []
+        for score in self.scores:
+            pairs = self.differences[self.differences["score"] == score]
+            for learner in self.by_unit(score).mean().sort_values(kind="stable").index:
+                against = pairs.loc[pairs["worse"] == learner, "p"].to_numpy()
+                p = np.minimum(against.min() * len(against), 1) if len(against) else 1.0
+                rows.append((score, learner, p, not p <= SIGNIFICANCE))
+        return pd.DataFrame(rows, columns=["score", "learner", "p", "could_be_best"])
+
+    def could_be_best(self, score: str) -> list[str]:
+        """The names of the `contenders` on one score, lowest score first."""
+        rows = self.contenders
+        return [*rows.loc[(rows["score"] == score) & rows["could_be_best"], "learner"]]
+
+    @property
+    def fitted(self) -> list[str]:
+        """The learners that had something to estimate."""
+        fits = self.fits[(self.fits["starts"] > 0) | (self.fits["identified"] > 0)]
+        names = {*fits["learner"], *self.parameters["learner"]}
+        return [name for name in self.table["learner"] if name in names]
+
+    def _held_out(self, score: str) -> dict[str, HeldOut]:
+        found, fits = {}, self.fits[self.fits["score"] == score]
+        noise = fits.groupby("learner")["simulation_error"].mean().dropna()
+        of_all = fits[fits["fold"].isna()].dropna(subset="in_sample").set_index("learner")
+        for learner, values in self.by_unit(score).items():
+            each = HeldOut(values.to_numpy(), noise.get(str(learner), 0))
+            if learner in of_all.index:
+                in_sample, parameters = of_all["in_sample"][str(learner)], of_all["identified"][str(learner)]
+                each = each._replace(optimism=values.mean() - in_sample, parameters=parameters)
+            found[str(learner)] = each
+        return found
 
 
 def library_versions() -> dict[str, str]:

@@ -1,7 +1,9 @@
 """Intervals and tests over independent units."""
 
 import itertools
-from typing import Any
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,6 +14,7 @@ from limited_info_envs.core.checks import real_array
 from limited_info_envs.core.compiled import Doubles
 
 SIGNIFICANCE = 0.05
+NORMAL = float(special.ndtri(1 - SIGNIFICANCE / 2))
 FEWEST_TESTED = 3
 """With fewer independent units, their spread says too little for any test."""
 _RESAMPLES = 2**16
@@ -127,28 +130,45 @@ def mean_interval(by_unit: Doubles, other_error: float = 0) -> tuple[float, floa
     return float(by_unit.mean() - margin), float(by_unit.mean() + margin)
 
 
-def mean_test(differences: Doubles, other_error: float = 0) -> float:
-    """The two-sided p-value that goes with `mean_interval`.
+class HeldOut(NamedTuple):
+    """One learner's scores, and what the spread between units cannot show about them."""
 
-    If all units agree to the last digit there is no spread to judge by, and it is the sign test's.
+    by_unit: Doubles
+    simulation_error: float = 0
+    optimism: float = 0
+    """By how much the held-out score exceeds the one in sample, if the folds were fitted to each other's units."""
+    parameters: int = 0
+
+
+def paired_test(lower: HeldOut, higher: HeldOut) -> tuple[float, float, float]:
+    """The 95% interval for the mean of ``higher`` less ``lower``, and the two-sided p-value that goes with it.
+
+    The test is Student's. Estimating k more parameters adds noise of the optimism over the root of 2k, as for a
+    chi-square. The units usually show that noise, but by luck they may not, so the difference must also exceed it.
     """
-    mean, error = abs(differences.mean()), _standard_error(differences, other_error)
-    if mean <= _ROUNDING or error <= _ROUNDING:
-        return 1.0 if mean <= _ROUNDING else 2.0 ** (1 - len(differences))
-    return float(2 * special.stdtr(len(differences) - 1, -mean / error))
+    gaps = higher.by_unit - lower.by_unit
+    if len(gaps) < FEWEST_TESTED:
+        return np.nan, np.nan, np.nan
+    mean, more = float(gaps.mean()), max(abs(higher.parameters - lower.parameters), 1)
+    error = _standard_error(gaps, math.hypot(lower.simulation_error, higher.simulation_error))
+    of_fitting = abs(higher.optimism - lower.optimism) / math.sqrt(2 * more)
+    margin = max(student(len(gaps)) * error, NORMAL * of_fitting)
+    if abs(mean) <= _ROUNDING:
+        p = 1.0
+    elif error <= _ROUNDING:  # All units agree to the last digit, so only their signs can be tested.
+        p = 2.0 ** (1 - len(gaps))
+    else:
+        p = 2 * float(special.stdtr(len(gaps) - 1, -abs(mean) / error))
+    if of_fitting > _ROUNDING:
+        p = max(p, 2 * float(special.ndtr(-abs(mean) / of_fitting)))
+    return mean - margin, mean + margin, p
 
 
-def pair_tests(by_unit: Doubles, noise: Doubles, optimism: Doubles) -> list[tuple[Any, ...]]:
-    """For scores (unit, learner) and the errors that all units share, a row for each pair of learners.
-
-    It holds the better one, the worse one, their difference, its interval, its p-value and Holm's.
-    """
-    found = []
-    for pair in itertools.combinations(by_unit.mean(axis=0).argsort(kind="stable").tolist(), 2):
-        gaps, both = by_unit[:, pair[1]] - by_unit[:, pair[0]], list(pair)
-        error = float(np.sqrt((noise[both] ** 2).sum() + np.ptp(optimism[both]) ** 2 / 2))
-        tested = (*mean_interval(gaps, error), mean_test(gaps, error)) if len(gaps) >= FEWEST_TESTED else [np.nan] * 3
-        found.append((*pair, gaps.mean(), *tested))
+def pair_tests(learners: Sequence[HeldOut]) -> list[tuple[Any, ...]]:
+    """For each pair: the better one, the worse one, their difference, its interval, its p-value and Holm's."""
+    means, found = np.array([each.by_unit.mean() for each in learners]), []
+    for better, worse in itertools.combinations(means.argsort(kind="stable").tolist(), 2):
+        found.append((better, worse, means[worse] - means[better], *paired_test(learners[better], learners[worse])))
     return [(*row, adjusted) for row, adjusted in zip(found, holm([row[-1] for row in found]), strict=True)]
 
 

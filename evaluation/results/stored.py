@@ -10,7 +10,7 @@ import pandas as pd
 from evaluation.results.records import BoardRecord
 from evaluation.scores.behaviour import CHECK_COLUMNS
 
-FORMAT_VERSION = 3
+FORMAT_VERSION = 4
 TABLES = (
     "references",
     "units",
@@ -23,7 +23,7 @@ TABLES = (
     "checks",
     "first_round",
 )
-FIT_COLUMNS = ["learner", "score", "fold", "starts", "reached", "in_sample", "simulation_error"]
+FIT_COLUMNS = ["learner", "score", "fold", "starts", "reached", "in_sample", "simulation_error", "identified"]
 _FACTS = [field.name for field in fields(BoardRecord) if field.name not in TABLES]
 _FROM_VERSION_1 = (
     "This result was stored in format version 1. Its search may have missed the optimum, its intervals for parameters "
@@ -33,12 +33,12 @@ _FROM_VERSION_1 = (
 
 
 def as_json(board: BoardRecord) -> str:
-    """``leaderboard`` and ``tests`` are for readers. Loading works them out again."""
+    """``leaderboard``, ``tests`` and ``contenders`` are for readers. Loading works them out again."""
     result = {
         "format_version": FORMAT_VERSION,
         **{name: getattr(board, name) for name in _FACTS},
         "leaderboard": records(board.table),
-        **{name: records(getattr(board, name)) for name in ("tests", *TABLES)},
+        **{name: records(getattr(board, name)) for name in ("tests", "contenders", *TABLES)},
         "columns": {name: list(getattr(board, name)) for name in TABLES},
     }
     return json.dumps(result, allow_nan=False)
@@ -51,6 +51,8 @@ def board_fields(stored: dict[str, Any]) -> dict[str, Any]:
     found |= added | {name: stored[name] for name in _FACTS if name not in added}
     if version == 1:
         found = _from_version_1(found)
+    if version < 4:
+        found["fits"] = _with_identified(found["fits"], found["parameters"], found["criteria"])
     sentences = {name: tuple(found[name]) for name in ("notes", "oddities")}
     return {name: found[name] for name in (*TABLES, *_FACTS)} | sentences
 
@@ -71,6 +73,13 @@ def table_of(rows: list[dict[str, Any]], columns: list[str] | None = None) -> An
         columns = list(rows[0]) if rows else []
     cells = [[np.nan if row[name] is None else row[name] for name in columns] for row in rows]
     return with_whole_folds(pd.DataFrame(cells, columns=columns))
+
+
+def _with_identified(fits: pd.DataFrame, parameters: pd.DataFrame, criteria: pd.DataFrame) -> pd.DataFrame:
+    """Earlier versions counted parameters only for the likelihood. Without that, those that were listed count."""
+    listed = parameters.groupby("learner")["parameter"].nunique()
+    counts = {**listed.to_dict(), **dict(zip(criteria["learner"], criteria["parameters"], strict=True))}
+    return fits.assign(identified=np.array([counts.get(name, 0) for name in fits["learner"]], np.int64))
 
 
 def _from_version_1(found: dict[str, Any]) -> dict[str, Any]:

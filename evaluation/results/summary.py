@@ -1,6 +1,9 @@
 """A leaderboard in plain sentences: its answer, and its method."""
 
+import math
 from collections.abc import Sequence
+
+import numpy as np
 
 from evaluation.results.records import BoardRecord
 from evaluation.results.statistics import FEWEST_TESTED
@@ -15,55 +18,94 @@ _SCORES = {
 
 
 def answer(board: BoardRecord) -> list[str]:
-    """Which model predicts best, by how much, and what the data cannot tell apart."""
+    """Which model predicts best, if the data can tell, by how much, and which others could."""
     score, table = board.ranked_by, board.table
-    chance = board.chance[score]
-    best, value = table["learner"].iloc[0], table[score].iloc[0]
-    against = f"{abs(1 - value / chance):.0%} {'below' if value < chance else 'above'} chance" if chance else "chance"
+    first, chance = table.iloc[0], board.chance[score]
+    leader, value = first["learner"], f"{first[score]:.3f}, which is {_against(first[score], chance)}"
     if len(table) == 1:
-        return [f"The held-out {TITLES[score]} of {best} is {value:.3f}, which is {against}."]
-    sentences = [
-        f"The model that predicts best is {best}. Its held-out {TITLES[score]} is {value:.3f}, which is {against}."
-    ]
-    tests = board.tests[(board.tests["score"] == score) & (board.tests["better"] == best)]
-    closest, tested = tests.iloc[0], len(board.by_unit(score)) >= FEWEST_TESTED
-    interval = f" (95% interval {closest['low']:z.3f} to {closest['high']:z.3f})" if tested else ""
+        return [f"The held-out {TITLES[score]} of {leader} is {value}.", *_doubt_about_chance(board)]
+    _, *rivals = board.could_be_best(score)
+    if rivals or _doubt_about_chance(board):
+        sentences = [*_doubt_about_chance(board), f"The lowest held-out {TITLES[score]} is that of {leader}: {value}."]
+    else:
+        sentences = [f"The model that predicts best is {leader}. Its held-out {TITLES[score]} is {value}."]
+    closest = board.tests[(board.tests["score"] == score) & (board.tests["better"] == leader)].iloc[0]
+    interval = f" (95% interval {closest['low']:z.3f} to {closest['high']:z.3f})" if _is_tested(board) else ""
     sentences.append(f"Next comes {closest['worse']}, whose score is higher by {closest['difference']:.3f}{interval}.")
-    beaten, open_ = (tests.loc[tests["significant"] == each, "worse"].tolist() for each in (True, False))
-    if not tested:
+    if not _is_tested(board):
         sentences.append(
             f"A test needs {FEWEST_TESTED} held-out units, so these data cannot say whether that order is luck."
         )
-    elif open_:
-        sentences += [f"At the 5% level, {best} is significantly better than {in_words(beaten)}."] if beaten else []
-        sentences.append(f"The data cannot tell {best} from {in_words(open_, 'or')}.")
+    elif rivals:
+        sentences.append(f"The data cannot tell whether the best model is {in_words([leader, *rivals], 'or')}.")
     else:
-        sentences.append(f"At the 5% level, {best} is significantly better than every other model.")
-    leaders = {each: table.set_index("learner")[each].idxmin() for each in board.scores}
-    return sentences + [
-        f"On {TITLES[each]}, {name} has the lowest score." for each, name in leaders.items() if name != best
-    ]
+        sentences.append("At the 5% level, every other model is ruled out as the best.")
+    for other in board.scores:
+        if leader in board.by_unit(other) and leader not in (contenders := board.could_be_best(other)):
+            sentences.append(f"On {TITLES[other]}, however, {leader} is ruled out and {contenders[0]} scores lowest.")
+    return sentences
 
 
 def methods(board: BoardRecord) -> str:
-    """A paragraph for a paper."""
+    """A paragraph for a paper. Each sentence stands only if the board shows that it was done."""
     models = [name + _cited(board.sources.get(name, "")) for name in board.table["learner"]]
     source = f" from {board.citation}" if board.citation else ""
     sentences = [
         f"We scored {in_words(models)} on {board.description}{source}.",
-        f"All scores are out of sample ({board.method}).",
-        f"We report {in_words([_SCORES[score] for score in board.scores], 'and', '; ')}.",
+        *_estimation(board),
         *(note for note in board.notes if note.endswith(MADE_ELSEWHERE)),
-        "Free parameters were estimated anew in each fold, and each score is a mean over independent units.",
+        f"We report {in_words([_SCORES[score] for score in board.scores], 'and', '; ')}.",
     ]
-    if len(models) > 1 and len(board.by_unit(board.ranked_by)) >= FEWEST_TESTED:
-        sentences.append(
-            "Models were compared by two-sided paired t tests over those units, with a standard error that allows for "
-            "simulation noise and for the overlap between folds, and with Holm's (1979) correction for all "
-            "pairs on a score."
-        )
+    if (units := len(board.by_unit(board.ranked_by))) > 1:
+        sentences.append(f"Each score is a mean over {units:,} independent units.")
+    if len(models) > 1 and _is_tested(board):
+        sentences += _comparison(board)
     version = board.versions.get("limited-info-envs", "")
     return " ".join([*sentences, f"The computations used limited-info-envs {version} with seed {board.seed}."])
+
+
+def _estimation(board: BoardRecord) -> list[str]:
+    if not board.fitted:
+        return ["No parameter was estimated."]
+    whose = "The free parameters" + ("" if len(board.fitted) == len(board.table) else f" of {in_words(board.fitted)}")
+    how_often = "anew in each fold" if board.folds["fold"].nunique() > 1 else "once"
+    return [f"{whose} were estimated {how_often}, without the choices that were then scored ({board.method})."]
+
+
+def _comparison(board: BoardRecord) -> list[str]:
+    sentences = ["Models were compared by two-sided paired t tests over those units."]
+    if (board.fits["simulation_error"] > 0).any():
+        sentences.append("For the path MSD, the standard error also holds the noise of simulation.")
+    if board.fitted and board.folds["fold"].nunique() > 1:
+        sentences.append(
+            "Since folds share units, a difference also had to be significant against a standard error of "
+            "d / sqrt(2k), where the models differ by d in optimism (held-out less in-sample score) and by k in "
+            "their number of parameters."
+        )
+    if len(board.table) > 2:
+        sentences.append(
+            "Pairwise p-values have Holm's (1979) correction for all pairs on a score. A model was ruled out as the "
+            "best if one with a lower score beat it at the 5% level, with Bonferroni's correction for all such models."
+        )
+    return sentences
+
+
+def _is_tested(board: BoardRecord) -> bool:
+    return len(board.by_unit(board.ranked_by)) >= FEWEST_TESTED
+
+
+def _against(value: float, chance: float) -> str:
+    if math.isclose(value, chance, rel_tol=0.005, abs_tol=1e-9):
+        return "about that of chance"
+    return f"{abs(1 - value / chance):.0%} {'below' if value < chance else 'above'} chance"
+
+
+def _doubt_about_chance(board: BoardRecord) -> list[str]:
+    score = board.ranked_by
+    highest = np.fmax(board.table[f"{score}_high"], board.table[score])
+    if (highest < board.chance[score] * (1 - 1e-6)).any():
+        return []
+    return [f"{'It is not' if len(board.table) == 1 else 'No model is'} shown to predict better than chance."]
 
 
 def in_words(names: Sequence[str], last: str = "and", between: str = ", ") -> str:

@@ -6,11 +6,17 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluation.results.records import BoardRecord, FitRecord
+from evaluation.results.records import PEOPLE, BoardRecord, FitRecord
 from evaluation.results.statistics import FEWEST_TESTED
 from evaluation.scores.catalog import TITLES
 from evaluation.scores.outcomes import OUTCOMES, STREAK
 from limited_info_envs.core.checks import listed
+
+MARKS = "* marks the learners that could be the best on a score. The others are ruled out at the 5% level."
+POOLED_ON_BOARDS = (
+    "A board fits a plain rule with the same parameters for everybody, since it only predicts. To interpret "
+    "parameters, use fit, which lets people differ."
+)
 
 
 @dataclass(frozen=True)
@@ -37,15 +43,20 @@ def report_tables(board: BoardRecord) -> dict[str, TextTable]:
 
 
 def scores(board: BoardRecord) -> TextTable:
-    rows = [
-        [row["learner"], *(with_margin(row[score], row[f"{score}_high"]) for score in board.scores)]
-        for row in board.table.to_dict("records")
-    ]
+    is_marked = len(board.table) > 1 and board.units["unit"].nunique() >= FEWEST_TESTED
+    marked = {score: board.could_be_best(score) if is_marked else [] for score in board.scores}
+
+    def cell(row: Any, score: str) -> str:
+        return with_margin(row[score], row[f"{score}_high"]) + (" *" if row["learner"] in marked[score] else "")
+
+    rows = [[row["learner"], *(cell(row, score) for score in board.scores)] for row in board.table.to_dict("records")]
     for name, values in board.references.groupby("reference"):
         known = dict(zip(values["score"], values["value"], strict=True))
         rows.append([f"({name})", *(with_margin(known.get(score, np.nan), np.nan) for score in board.scores)])
     header = ["learner", *(TITLES[score] for score in board.scores)]
     caption = f"Held-out scores with 95% intervals, {board.method}. Each is a mean over units; lower is better."
+    if is_marked:
+        caption += f" {MARKS}"
     return TextTable("Leaderboard", header, rows, len(header), caption)
 
 
@@ -163,7 +174,7 @@ def too_few_units(board: BoardRecord) -> str:
     if units < FEWEST_TESTED:
         return f"A test needs at least {FEWEST_TESTED} held-out units, and there are too few: {units}."
     if not board.tests["significant"].any():
-        return f"No difference is significant: {units} held-out units are too few to tell these learners apart."
+        return f"No difference is significant in these {units} held-out units."
     return ""
 
 
@@ -215,7 +226,7 @@ def _parameters(board: BoardRecord) -> TextTable:
     caption = "An estimate at a bound lies at an end of its search range. One that is not identified could be far off."
     if board.resamples:
         caption = f"Standard errors are from {board.resamples} bootstrap resamples of units. {caption}"
-    caption = " ".join([caption, *search_summary(board.fits, "learner")])
+    caption = " ".join([POOLED_ON_BOARDS, caption, *search_summary(board.fits, "learner")])
     named = table.assign(**{"fitted to": table["score"].map(TITLES)})
     return _estimates(named, ["learner", "fitted to"], parameters_title(board), caption)
 
@@ -227,10 +238,12 @@ def _outcomes(board: BoardRecord) -> TextTable:
         for row, first in zip(board.outcomes.to_dict("records"), ~board.outcomes["treatment"].duplicated(), strict=True)
     ]
     caption = (
-        "Learners play each other with the reported likelihood parameters, so this is not held out. Equilibria are the "
-        "stage game's pure ones, and efficiency runs from 0 at the lowest total payoff to 1 at the highest. A match "
-        f"converges in the first of {STREAK} equilibrium rounds in a row; the time is the mean among those that do."
+        "Equilibria are the stage game's pure ones, and their columns are empty if it has none. Efficiency runs from 0 "
+        f"at the lowest total payoff to 1 at the highest. A match converges in the first of {STREAK} equilibrium "
+        "rounds in a row; the time is the mean among those that do."
     )
+    if (board.outcomes["source"] != PEOPLE).any():
+        caption = f"Learners play each other with their reported parameters, and this is no held-out test. {caption}"
     return TextTable(
         "Outcomes", ["treatment", "players", *(name.replace("_", " ") for name in forms)], rows, 2, caption
     )

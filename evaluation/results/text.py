@@ -36,7 +36,9 @@ def board_parts(board: BoardRecord) -> Iterator[RenderableType]:
     yield from filter(None, [board.citation])
     yield "\n" + " ".join([*answer(board), *board.oddities])
     yield heading(f"Held-out scores with 95% intervals, {board.method}; lower is better")
-    yield _drawn(tables.scores(board))
+    yield _drawn(scores := tables.scores(board))
+    if tables.MARKS in scores.caption:
+        yield tables.MARKS
     yield from (f"Left out: {reason}." for reason in board.left_out.values())
     by_unit = board.by_unit(board.ranked_by)[board.table["learner"]]
     if len(by_unit) <= _FEW_UNITS:
@@ -51,6 +53,7 @@ def board_parts(board: BoardRecord) -> Iterator[RenderableType]:
             yield "! at a bound of its search range"
         if board.reported_parameters["identified"].eq(False).any():
             yield "? not identified by these data"
+        yield tables.POOLED_ON_BOARDS
         yield from tables.search_summary(board.fits, "learner")
     if len(board.table) > 1:
         yield heading("Differences (two-sided paired t tests, corrected for all pairs on a score)")

@@ -1,7 +1,7 @@
 """Features of play that a good model should share with people. Each is a mean, with an interval over units."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -24,25 +24,6 @@ _FEWEST_MATCHES, _BINS, _FEWEST_IN_BIN = 3, 10, 20
 
 Point = tuple[str, float, str, float, float, float]
 """The check, x and its label, and the value with its interval."""
-
-
-class Window(NamedTuple):
-    """The first and last match and round, and the roles, that were scored. Simulated play is measured in the same."""
-
-    matches: tuple[int, int]
-    rounds: tuple[int, int]
-    roles: list[int]
-
-    @classmethod
-    def of(cls, choices: pd.DataFrame) -> "Window":
-        scored = choices[choices["scored"]]
-        matches, rounds = ((int(scored[name].min()), int(scored[name].max())) for name in ("match", "round"))
-        return cls(matches, rounds, scored["role"].unique().tolist())
-
-    def applied(self, choices: pd.DataFrame) -> pd.DataFrame:
-        kept = choices[(choices["round"] <= self.rounds[1]) & (choices["match"] <= self.matches[1])]
-        is_late = (kept["round"] >= self.rounds[0]) & (kept["match"] >= self.matches[0])
-        return kept.assign(scored=is_late & kept["role"].isin(self.roles))
 
 
 def measure_of(data: Dataset, treatment: str) -> str:

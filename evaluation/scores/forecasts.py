@@ -9,7 +9,7 @@ import pandas as pd
 
 from baseline_learners import Learner
 from baseline_learners.core.names import LearnerLike, make_learner
-from baseline_learners.core.state import checked_forecast
+from baseline_learners.core.state import checked_forecast, shown_state
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.scores.admission import admit
 from evaluation.scores.histories import histories_of
@@ -19,7 +19,6 @@ from evaluation.scores.score import Score, playing
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import fits_in_memory, listed
 from limited_info_envs.core.streams import resolve_seed
-from limited_info_envs.lanes.some_lanes import state_of
 
 
 def forecasts(
@@ -103,8 +102,7 @@ def asked_once(learner: Learner, scores: Sequence[Score], seed: int) -> list[tup
 def _state(started: Learner, asked: bool | Sequence[str]) -> Iterator[tuple[str, Any]]:
     if asked is False:
         return
-    shapes = (started.lanes,), (started.seat.actions, started.lanes)
-    shown = {name: each for name, each in state_of(started).items() if name[0] != "_" and each.shape in shapes}
+    shown = shown_state(started)
     for name in shown if asked is True else [asked] if isinstance(asked, str) else asked:
         if name not in shown:
             raise InputError(f"{started.name} has no state called {name!r}; it shows {listed(shown) or 'none'}")

@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from baseline_learners import Batch
-from baseline_learners.populations.by_role import CHANGING_ROLE
 from evaluation.data.dataset import HISTORY, MOMENT, Dataset
 from evaluation.data.meetings import profiles, starts_decision
 from limited_info_envs import Design, Seat
@@ -35,8 +34,8 @@ class Histories:
     part: Indices
     """Which of a score's separately fitted parts the history belongs to."""
     length: Indices
-    traits: Mapping[str, NDArray[Any]]
-    """These five are by history, and the rest by decision."""
+    """These four are by history, and the rest by decision."""
+    covariates: Mapping[str, NDArray[Any]]
     row: Indices
     """The position in `Dataset.choices`."""
     role: Indices
@@ -51,6 +50,12 @@ class Histories:
     def start(self) -> Indices:
         return np.cumsum(self.length) - self.length
 
+    def trait(self, name: str) -> NDArray[Any]:
+        """The treatment, the role or a covariate, by decision."""
+        if name == "treatment":
+            return np.broadcast_to(np.str_(self.treatment), self.row.shape)
+        return self.role if name == "role" else self.covariates[name]
+
     def scoring(self, decisions: Any = True) -> "Histories":
         """A copy in which only these are scored. It holds nothing that follows a history's last scored decision."""
         scored, step = self.scored & decisions, np.arange(len(self.scored)) - np.repeat(self.start, self.length)
@@ -64,8 +69,8 @@ class Histories:
         rows = spans(self.start[histories], length)
         by_history: dict[str, Any] = {name: getattr(self, name)[histories] for name in ("unit", "person", "part")}
         by_row: dict[str, Any] = {name: getattr(self, name)[rows] for name in _BY_DECISION}
-        traits = {name: each[histories] for name, each in self.traits.items()}
-        return replace(self, length=length, traits=traits, **by_history, **by_row)
+        covariates = {name: each[rows] for name, each in self.covariates.items()}
+        return replace(self, length=length, covariates=covariates, **by_history, **by_row)
 
     def batches(self, padded: bool = True) -> Iterator[tuple[Indices, Batch]]:
         """Each with its histories, in the order of their parts. If ``padded``, lengths differ by less than twofold."""
@@ -85,6 +90,7 @@ class Histories:
         rows, running = self.places(members)
         payoff, forgone = self.payoff[rows], self.forgone[rows].swapaxes(1, 2)
         seen = ~running | ~(np.isnan(payoff) | np.isnan(forgone).any(axis=1))
+        traits = {name: self.trait(name)[rows] for name in ("role", *self.covariates)}
         return Batch(
             self.treatment,
             self.seat,
@@ -96,8 +102,9 @@ class Histories:
             self.scored[rows] & running,
             seen,
             self.match_over[rows],
-            {name: each[members] for name, each in self.traits.items()},
+            {name: each[0].copy() for name, each in traits.items()},
             self.row[rows],
+            {name: each for name, each in traits.items() if (each != each[0]).any()},
         )
 
 
@@ -115,7 +122,7 @@ def histories_of(data: Dataset, needs: FeedbackLevel, reads: FeedbackLevel = "ow
     columns = {name: data.choices[name].to_numpy() for name in (*MOMENT, "role", "action", "payoff", "scored")}
     columns |= {name: coded[name][0] for name in HISTORY}
     columns["unit"] = data.unit_numbers(pd.Series(coded["unit"][1]))[coded["unit"][0]]
-    traits = {name: data.choices[name].to_numpy() for name in ("role", *data.covariates)}
+    covariates = {name: _as_array(data.choices[name]) for name in data.covariates}
     order, found = np.lexsort([columns[name] for name in (*HISTORY, *MOMENT)][::-1]), []
     sessions, subjects = (np.array(coded[name][1].tolist(), str) for name in ("session", "subject"))
     names_repeat = len(pd.unique(columns["session"] * len(subjects) + columns["subject"])) > len(subjects)
@@ -138,7 +145,7 @@ def histories_of(data: Dataset, needs: FeedbackLevel, reads: FeedbackLevel = "ow
                 own |= {"forgone": forgone[mine, : seat.actions], "others": others[mine], "row": rows[mine]}
                 found.append(
                     _join_holds(
-                        treatment, seat, own, traits, starts[mine], sessions if names_repeat else None, subjects
+                        treatment, seat, own, covariates, starts[mine], sessions if names_repeat else None, subjects
                     )
                 )
     # Without a game, only the rows tell how long an episode is.
@@ -147,6 +154,13 @@ def histories_of(data: Dataset, needs: FeedbackLevel, reads: FeedbackLevel = "ow
         for each in found
     ]
     return [each.scoring() for each in found]
+
+
+def _as_array(covariate: "pd.Series[Any]") -> NDArray[Any]:
+    """Categories as NumPy's strings, which compare quickly, unless some are missing."""
+    if pd.api.types.is_numeric_dtype(covariate) or covariate.isna().any():
+        return covariate.to_numpy()
+    return covariate.to_numpy(str)
 
 
 def _richer_feedback(rows: pd.DataFrame, design: Design | None, needs: FeedbackLevel) -> tuple[Floats, Ints]:
@@ -168,7 +182,7 @@ def _join_holds(
     treatment: str,
     seat: Seat,
     rows: dict[str, Any],
-    traits: dict[str, NDArray[Any]],
+    covariates: dict[str, NDArray[Any]],
     starts: Mask,
     sessions: NDArray[Any] | None,
     subjects: NDArray[Any],
@@ -182,9 +196,6 @@ def _join_holds(
         payoff = np.where(recorded, np.add.reduceat(np.nan_to_num(payoff), firsts), np.nan)
         forgone = np.add.reduceat(forgone, firsts)
     person = subjects[rows["subject"][heads]]
-    by_history = {name: each[rows["row"][heads]] for name, each in traits.items()}
-    changes_role = np.maximum.reduceat(rows["role"], heads) > np.minimum.reduceat(rows["role"], heads)
-    by_history["role"][changes_role] = CHANGING_ROLE
     return Histories(
         treatment,
         seat,
@@ -192,7 +203,7 @@ def _join_holds(
         person if sessions is None else sessions[rows["session"][heads]] + ", " + person,
         np.zeros_like(heads),
         np.diff(np.flatnonzero(begins), append=len(firsts)),
-        by_history,
+        {name: each[rows["row"][firsts]] for name, each in covariates.items()},
         rows["row"][firsts],
         rows["role"][firsts],
         rows["action"][firsts].astype(np.int32),
@@ -226,4 +237,6 @@ class PeopleIn(Mapping[str, Any]):
         if name == ROWS:
             assert batch.row is not None
             return np.where(batch.scored, batch.row, ~batch.row)[:, self._histories]
-        return batch.traits[name][..., self._histories]
+        if name in batch.changing and ((own := batch.changing[name][:, self._histories]) != own[0]).any():
+            return own
+        return batch.traits[name][self._histories]

@@ -1,24 +1,16 @@
 """Where play ends up: equilibrium share, efficiency and time to converge, for people and simulated players alike."""
 
-import math
-from collections.abc import Sequence
-
 import numpy as np
 import pandas as pd
 
-from baseline_learners.core.learner import Learner
 from evaluation.data.dataset import HISTORY, MOMENT, Dataset, checked_dataset
 from evaluation.data.meetings import profiles
-from evaluation.simulation.subjects import simulate_choices
-from limited_info_envs import Design, Game, InputError
+from limited_info_envs import Game, InputError
 from limited_info_envs.core.checks import whole_number
-from limited_info_envs.solutions import in_equilibrium, total_payoff_range
+from limited_info_envs.solutions import can_list, in_equilibrium, pure_equilibria, total_payoff_range
 
 OUTCOMES = ["equilibrium_share", "efficiency", "converged", "time_to_converge"]
 STREAK = 5
-
-_SIMULATED_DECISIONS = 100_000
-_SIMULATED_GROUPS = (100, 1000)
 
 
 def measure_outcomes(data: Dataset, *, streak: int = STREAK) -> pd.DataFrame:
@@ -44,6 +36,8 @@ def measure_outcomes(data: Dataset, *, streak: int = STREAK) -> pd.DataFrame:
         - ``converged`` is the share of matches that have a streak of equilibrium rounds.
         - ``time_to_converge`` is the round in which the first streak starts, as a mean over the matches that have one.
 
+        The three that concern equilibrium are NaN in a game that has no pure one.
+
     Examples
     --------
     Two defectors are in equilibrium from the first round, and earn the lowest total that the game allows.
@@ -67,12 +61,6 @@ def outcomes_by_treatment(data: Dataset) -> dict[str, list[float]]:
     """Means over units, in the order of `OUTCOMES`, for the treatments that have outcomes."""
     treatments = _measurable(data).items()
     return {name: mean_outcomes(rows, data.designs[name].game) for name, rows in treatments}
-
-
-def simulated_play(design: Design, seats: Sequence[Learner], seed: int) -> pd.DataFrame:
-    """Enough choices of a learner in each seat for their means to be stable."""
-    groups = np.clip(_SIMULATED_DECISIONS / (design.protocol.expected_rounds * design.game.players), *_SIMULATED_GROUPS)
-    return simulate_choices(design, seats, math.ceil(groups / design.protocol.groups), seed=seed).choices
 
 
 def mean_outcomes(choices: pd.DataFrame, game: Game) -> list[float]:
@@ -101,4 +89,7 @@ def _by_unit(choices: pd.DataFrame, game: Game, streak: int) -> pd.DataFrame:
     times = starts.groupby([choices["unit"], match], observed=True).min()
     matches = pd.DataFrame({"converged": times.notna() * 1.0, "time_to_converge": times})
     by_round = rounds[played.complete].groupby(choices["unit"], observed=True).mean()
-    return by_round.join(matches.groupby("unit", observed=True).mean())
+    found = by_round.join(matches.groupby("unit", observed=True).mean())
+    if not settled.any() and can_list(game) and not pure_equilibria(game):
+        return found.assign(equilibrium_share=np.nan, converged=np.nan)
+    return found

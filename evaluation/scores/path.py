@@ -12,7 +12,7 @@ from baseline_learners.core.parameters import Range, Scale
 from baseline_learners.core.state import level_at
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import histories_of
-from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, in_role
+from evaluation.scores.score import Evaluation, Measured, Score, in_role
 from evaluation.scores.targets import targets_of
 from evaluation.simulation.chunks import count_candidates
 from evaluation.simulation.tally import Counts, shares
@@ -24,8 +24,7 @@ from limited_info_envs.lanes.policy import Task
 _SEARCH_WORK = 2_000_000
 _SEARCH_GROUPS = (64, 1024)
 _REPLICATES = 8
-_EFFORT = {"screen": 1 / 8, "search": 1, "play-off": 8}
-"""In groups simulated for a candidate: at the first look, during a search, and for its last candidates."""
+_MOST_MATCHED = 10_000
 
 
 @dataclass(frozen=True)
@@ -49,19 +48,21 @@ class PathMSD(Score):
         return Scale.of([seat for target in self.targets for seat in target.design.role_seats()])
 
     def measure(
-        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
+        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, curved: bool
     ) -> Measured:
-        if accuracy == "play-off":  # Candidates that were picked on some draws must not be judged on the same.
-            seed += 1
-        by_unit = self.at(accuracy).by_unit(learners, candidates, seed)
-        return Measured(by_unit.mean(axis=1, keepdims=True), np.empty(0))
+        return Measured(self.at(1).by_unit(learners, candidates, seed).mean(axis=1, keepdims=True), np.empty(0))
 
-    def at(self, accuracy: Accuracy) -> Self:
-        """A search simulates as many groups for each candidate as a fixed amount of work buys."""
+    def at(self, effort: float) -> Self:
+        """A search simulates as many groups as a fixed amount of work buys, or more if it must match many people."""
         designs = dict.fromkeys(target.design for target in self.targets)
         work = sum(each.protocol.expected_rounds * sum(n + 4 for n in each.game.actions) for each in designs)
-        groups = int(np.clip(_SEARCH_WORK // work, *_SEARCH_GROUPS))
-        return replace(self, groups=math.ceil(groups * _EFFORT[accuracy]))
+        groups = max(np.clip(_SEARCH_WORK // work, *_SEARCH_GROUPS), min(self.players / len(designs), _MOST_MATCHED))
+        return replace(self, groups=math.ceil(groups * effort))
+
+    def residuals(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
+        counts = self._counts(learners, candidates, seed)
+        found = [target.residuals(shares(each)) for target, each in zip(self.targets, counts, strict=True)]
+        return np.hstack(found) / math.sqrt(len(self.units))
 
     def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
         return self.deviations([shares(each) for each in self._counts(learners, candidates, seed)])

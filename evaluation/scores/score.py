@@ -10,10 +10,9 @@ from typing import ClassVar, Literal, NamedTuple, Self, TypedDict
 import numpy as np
 import pandas as pd
 
-from baseline_learners import Batch, Learner, Varying
+from baseline_learners import Batch, Learner
 from baseline_learners.core.parameters import Range, Scale
 from baseline_learners.core.settings import assuming, search_ranges
-from baseline_learners.populations.varying import Numbers
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import Histories, spans
 from evaluation.scores.targets import Target
@@ -23,8 +22,6 @@ from limited_info_envs.core.feedback import FeedbackLevel
 from limited_info_envs.lanes.policy import Task
 
 POOLED = "all"
-Accuracy = Literal["screen", "search", "play-off"]
-"""How closely a score that needs simulation is worked out."""
 Groups = tuple[str, ...]
 """Who has parameters of their own in one fit. Several means a role each, fitted together because they meet."""
 
@@ -100,7 +97,7 @@ class Score(ABC):
 
     @abstractmethod
     def measure(
-        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
+        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, curved: bool
     ) -> Measured:
         """What a fit minimises. A case is one of ``parts``, and array parameters run over (candidate, case)."""
 
@@ -120,9 +117,18 @@ class Score(ABC):
     def split(self, by: Literal["role", "person"]) -> Sequence["Score"]:
         """The scores whose `parts` give each role, or each person, parameters of their own."""
 
-    def at(self, accuracy: Accuracy) -> Self:
-        """The same score, worked out only as closely as that stage of a search needs."""
+    def at(self, effort: float) -> Self:
+        """The same score, with ``effort`` times the groups that a search simulates for a candidate, if any."""
         return self
+
+    def residuals(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
+        """Of a score that is not `exact`: (candidate, cell), whose squares add up to the score less its floor."""
+        raise NotImplementedError
+
+    @property
+    def players(self) -> int:
+        """How many histories there are or, where only frequencies are known, how many units."""
+        return sum(len(each.unit) for each in self.histories) or len(self.units)
 
     @property
     def weights(self) -> Doubles:
@@ -207,25 +213,7 @@ class Score(ABC):
 
     def ranges(self, learner: Learner, scale: Scale) -> dict[str, Range]:
         """The open parameters of ``learner`` that can move this score."""
-        ranges = search_ranges(learner, scale)
-        if not isinstance(learner, Varying):
-            return ranges
-        # An effect stays at 0 if these units lack its category, or if that must stand in for a baseline that they lack.
-        estimable = {
-            trait: [level for level in kind if len(self.units_at(trait, level))][1:]
-            for trait, kind in learner.traits.items()
-            if not isinstance(kind, Numbers)
-        }
-        held = {key for key, each in learner.effects.items() if each.level and each.level not in estimable[each.trait]}
-        return {name: span for name, span in ranges.items() if name not in held}
-
-    def units_at(self, trait: str, level: str) -> Indices:
-        """Those in which somebody's treatment, role or covariate is in this category."""
-        found = [
-            each.unit[np.broadcast_to(each.traits.get(trait, each.treatment), each.unit.shape).astype(str) == level]
-            for each in self.histories
-        ]
-        return np.unique(np.concatenate([self.units[:0], *found]))
+        return search_ranges(learner, scale)
 
 
 def playing(learner: Learner, stand_ins: Mapping[str, Learner], treatment: str) -> Learner:

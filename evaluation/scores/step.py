@@ -15,7 +15,7 @@ from baseline_learners.core.state import checked_forecast, no_distribution
 from evaluation.data.dataset import Dataset, in_natural_order
 from evaluation.scores.histories import histories_of, spans
 from evaluation.scores.replay import replay, watched
-from evaluation.scores.score import Accuracy, Evaluation, Measured, Score, playing
+from evaluation.scores.score import Evaluation, Measured, Score, playing
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel
 from limited_info_envs.core.packs import PACK
@@ -53,7 +53,7 @@ class StepScore(Score):
         return replace(Scale.of([each.seat for each in self.histories if len(each.unit)]), low=low, high=high)
 
     def measure(
-        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, accuracy: Accuracy, curved: bool
+        self, learners: Sequence[Learner], candidates: int, parts: Indices, seed: int, curved: bool
     ) -> Measured:
         losses = np.zeros((candidates, len(parts)))
         later = candidates - 1 if curved else 0

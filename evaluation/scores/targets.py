@@ -35,6 +35,12 @@ class Target:
         counts = np.array(self.design.game.actions[: self.shape[1]])[:, None]
         return np.broadcast_to((np.arange(self.shape[2]) < counts) / counts, self.shape)
 
+    def residuals(self, forecasts: Doubles) -> Doubles:
+        """(candidate, cell): the gaps to people's shares, each times the root of its weight in the sum over units."""
+        mass = self.weights.sum(axis=0).reshape(self.shape).sum(axis=-1)
+        gaps: Doubles = (forecasts - self.observed())[:, mass > 0] * np.sqrt(mass[mass > 0, None])
+        return gaps.reshape(len(forecasts), -1)
+
     def deviations(self, forecasts: Doubles) -> Doubles:
         """This treatment's part of each unit's MSD, (candidate, unit), for forecasts (candidate, *shape)."""
         if_chosen = 1 - 2 * forecasts + (forecasts**2).sum(axis=-1, keepdims=True)

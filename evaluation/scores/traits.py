@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from baseline_learners.populations.varying import Numbers, Trait
-from evaluation.data.dataset import HISTORY, Dataset
+from evaluation.data.dataset import Dataset
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed
 
@@ -43,8 +43,6 @@ def _column(data: Dataset, name: str) -> "pd.Series[Any]":
     column = data.choices[name]
     if missing := int(column.isna().sum()):
         raise InputError(f"{name} is missing in {missing:,} rows of {data.name}; fill it in, or leave those people out")
-    if column.groupby([data.choices[key] for key in HISTORY], observed=True).nunique().max() > 1:
-        raise InputError(f"{name} changes within a person's episode in {data.name}, so no parameter can depend on it")
     return column
 
 
@@ -59,4 +57,6 @@ def _trait(data: Dataset, name: str, column: "pd.Series[Any]") -> Trait:
         return Numbers(float(people.mean()), float(column.max() - column.min()))
     if len(present) > _MOST_CATEGORIES:
         raise InputError(f"{name} has {len(present):,} categories in {data.name}; the limit is {_MOST_CATEGORIES}")
-    return tuple(each for each in data.treatments if each in present) if name == "treatment" else tuple(sorted(present))
+    if name == "treatment":
+        return tuple(each for each in data.treatments if each in present)
+    return tuple(each for each in map(str, column.astype("category").cat.categories) if each in present)

@@ -10,7 +10,9 @@ from evaluation.data.dataset import MAX_ROWS, Dataset, in_standard_form
 from evaluation.simulation.runs import learners_by_seat
 from limited_info_envs import InputError, design_of
 from limited_info_envs.core.checks import whole_number
+from limited_info_envs.core.compiled import Ints
 from limited_info_envs.core.streams import Streams, resolve_seed
+from limited_info_envs.games.design import Design
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.lineup import Lineup
 
@@ -48,12 +50,19 @@ def simulate_choices(
     >>> evaluation.simulate_choices(lie.chicken(rounds=20), "reinforcement", sessions=5).describe()
     '200 decisions by 10 people in 5 independent pairs'
     """
-    design, seed, runs = design_of(env), resolve_seed(seed), np.arange(whole_number("sessions", sessions, 1, MAX_ROWS))
-    protocol, game = design.protocol, design.game
+    return simulated(design_of(env), learner, whole_number("sessions", sessions, 1, MAX_ROWS), resolve_seed(seed))
+
+
+def simulated(
+    design: Design, learner: LearnerLike | Sequence[LearnerLike], sessions: int, seed: int, lengths: Ints | None = None
+) -> Dataset:
+    """``lengths`` (match, session) take the place of random endings."""
+    protocol, game, runs = design.protocol, design.game, np.arange(sessions)
     if (rows := round(sessions * len(design.agents) * protocol.expected_rounds)) > MAX_ROWS:
         raise InputError(f"{rows:,} decisions exceed the limit of {MAX_ROWS:,}; simulate() keeps only their counts")
     engine = Engine(design, Streams(seed, runs))
     lineup, clock = Lineup(engine, learners_by_seat(design, learner), seed, runs), engine.clock
+    clock.lengths = lengths
     shape, steps = engine.seating.occupant.shape, []
     while not clock.finished.all():
         running, moment = ~clock.finished, (clock.match + 1, clock.round + 1)

@@ -22,6 +22,8 @@ class Clock:
         """The same for each (group x lane)."""
         self.between_matches: Mask = np.zeros(streams.lanes, np.bool_)
         self.any_over: Mask = np.zeros(1, np.bool_)
+        self.lengths: Ints | None = None
+        """(match, lane): if they are set, matches end after so many rounds, in place of at random."""
         self._stopped: Mask = np.zeros(streams.lanes, np.bool_)
 
     def reset(self, lanes: Mask) -> None:
@@ -29,7 +31,10 @@ class Clock:
 
     def tick(self) -> None:
         """Move on by one round."""
-        if self._continuation is not None:
+        if self.lengths is not None:
+            match = self.match.clip(max=self._matches - 1)
+            self._stopped[:] = self.round + 1 >= self.lengths[match, np.arange(len(match))]
+        elif self._continuation is not None:
             _draw_stops(self._streams.state, float(self._continuation), self._stopped)
         ends = self.match_over, self.between_matches, self.players_match_over, self.any_over
         _tick(self.round, self.match, self._stopped, *ends, self._rounds)

@@ -25,8 +25,8 @@ class Task:
     game_is_unknown
         Whether the learner will follow recorded choices for which there is no design.
     people
-        The ``"treatment"``, the ``"role"`` and the covariates of those whom it will stand for. Each is one value, or an
-        array with the lane last.
+        The ``"treatment"``, the ``"role"`` and the covariates of those whom it will stand for. Each is one value, an
+        array (lane,), or an array (decision, lane) if it changes in the course of a recorded history.
     progress
         Whether to show a progress bar during any training.
 

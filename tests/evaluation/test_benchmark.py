@@ -30,15 +30,15 @@ def test_fitting_recovers_parameters_on_any_payoff_scale(simulated_table, scale)
     env = lie.matrix_game(np.multiply([[3, 1], [4, 0]], scale), rounds=60)
     truth = PayoffAssessment(rate=0.4, noise=4 * scale, initial=3 * scale)
     found = evaluation.fit(evaluation.read_choices(simulated_table(env, truth, runs=150), env), "payoff-assessment")
-    assert found.parameters == pytest.approx(
-        {name: truth.parameters[name] for name in ("rate", "noise", "initial")}, rel=0.12
-    )
+    estimates = found.parameters
+    assert estimates.pop("noise_spread") < 0.15
+    assert estimates == pytest.approx({name: truth.parameters[name] for name in ("rate", "noise", "initial")}, rel=0.12)
 
 
 def test_windows_are_fitted_on_ordered_games_and_given_parameters_are_held(simulated_table):
     env = lie.serial_cost(rounds=40)
     data = evaluation.read_choices(simulated_table(env, Reinforcement(precision=0.02, window=4), runs=60), env)
-    found = evaluation.fit(data, Reinforcement(discount=1))
+    found = evaluation.fit(data, Reinforcement(discount=1), by="pooled")
     assert found.parameters == pytest.approx({"precision": 0.02, "window": 4}, rel=0.1)
 
 
@@ -86,7 +86,7 @@ def test_saving_twice_works_but_other_files_are_safe(board, tmp_path):
     board.save(tmp_path)
     assert {path.name for path in board.save(tmp_path)} >= {"leaderboard.csv", "paths.png", "result.json"}
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "leaderboard.csv"), board.table)
-    assert json.loads((tmp_path / "result.json").read_text())["format_version"] == 3
+    assert json.loads((tmp_path / "result.json").read_text())["format_version"] == 4
     (tmp_path / "units.csv").write_text("my own notes")
     with pytest.raises(lie.InputError, match=r"units.csv was not written by limited-info"):
         board.save(tmp_path)

@@ -77,10 +77,8 @@ def board():
 def test_the_answer_states_what_the_tests_found(board):
     best, second, _ = board.table["learner"]
     text = " ".join(answer(board))
-    assert text.startswith(
-        f"The model that predicts best is {best}. Its held-out step MSD is {board.table['step_msd'][0]:.3f}"
-    )
-    assert f"{best} is significantly better than chance. The data cannot tell {best} from {second}." in text
+    assert text.startswith(f"The lowest held-out step MSD is that of {best}: {board.table['step_msd'][0]:.3f}")
+    assert f"The data cannot tell whether the best model is {best} or {second}." in text
     assert "never changed their action" in board.oddities[0]
     assert "960 decisions by 16 people in 8 independent pairs" in methods(board)
 
@@ -89,8 +87,8 @@ def test_the_page_leads_with_the_answer_and_the_result_loads_whole(board, tmp_pa
     assert {"differences.pdf", "checks.png", "checks.csv"} <= {path.name for path in board.save(tmp_path)}
     page = (tmp_path / "report.html").read_text()
     marks = [
-        "predicts best",
-        "Differences from the best",
+        "The lowest held-out",
+        "Differences from the lowest",
         "Learning across matches",
         ">Estimates<",
         ">Methods<",

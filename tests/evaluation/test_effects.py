@@ -1,15 +1,17 @@
 """Parameters that depend on a treatment, a role or a covariate. All subjects are simulated."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import stats
+from scipy import special, stats
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Hierarchy, Inertia, Mixture, Reinforcement, Varying
+from baseline_learners import Hierarchy, Inertia, Mixture, NoiseLevels, Reinforcement, Varying, parameter
+from baseline_learners.populations.varying import Numbers
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.profiles import clustering_of
 from evaluation.scores.admission import admit
@@ -61,7 +63,7 @@ def test_the_degrees_of_freedom_are_about_welchs(treated, others):
 def test_a_numeric_covariate_moves_the_logarithm_of_a_precision():
     age = np.linspace(20, 60, 40)
     data = data_of(Reinforcement(discount=0.6, precision=0.3 * np.exp(0.04 * (age - 40))), 40, game=None, age=age)
-    found = evaluation.fit(data, "reinforcement", vary={"precision": ["age", "role"]}, workers=1)
+    found = evaluation.fit(data, "reinforcement", vary={"precision": ["age", "role"]}, by="pooled", workers=1)
     by_age, by_role = found.tests.itertuples()
     assert (by_age.scale, by_age.level) == ("log ratio", "")
     assert 0.02 < by_age.low < 0.04 < by_age.high < 0.06
@@ -108,11 +110,11 @@ def test_a_number_in_which_one_session_differs_gets_no_test():
     assert "only one independent unit differs from the rest in dose" in found.notes[-1]
 
 
-def test_confounded_effects_are_not_significant():
+def test_confounded_effects_are_named():
     data = data_of(Inertia(stay=[0.3] * 3 + [0.7] * 3), 6, list("aaabbb"), lab=list("xxxyyy"))
     found = evaluation.fit(data, "inertia", vary={"stay": ["treatment", "lab"]}, workers=1)
-    assert (found.tests["p"] > 0.5).all()
-    assert (found.tests["high"] - found.tests["low"] > 1).all()
+    assert found.tests[["effect", "low", "p"]].isna().all(axis=None)
+    assert "The effect stay:treatment=b cannot be told apart from 'stay:lab=y'" in " ".join(found.notes)
 
 
 @pytest.mark.parametrize(
@@ -149,10 +151,119 @@ def test_the_command(command, tmp_path):
     [
         (lambda: Hierarchy(Varying("inertia", {"stay": "role"})), "cannot be a part of another model"),
         (lambda: Mixture([Varying("inertia", {"stay": "role"}), "random"]), "cannot be a part of another model"),
-        (lambda: Varying(Hierarchy("inertia"), {"stay": "role"}), "fit it first"),
+        (lambda: Varying("count-table", {"stay": "role"}), "estimates itself"),
         (lambda: Hierarchy(Mixture(["inertia", "random"])), "fit it first"),
     ],
 )
 def test_a_model_that_could_not_be_estimated_inside_another_is_refused(model, message):
     with pytest.raises(lie.InputError, match=message):
         model()
+
+
+@pytest.mark.parametrize(("learner", "name"), [("reinforcement", "window"), ("modified-ewa(delta=0)", "alpha")])
+def test_an_effect_that_cannot_matter_is_named(learner, name):
+    found = evaluation.fit(data_of("reinforcement(precision=0.2)", 4), learner, vary={name: "role"}, workers=1)
+    assert f"The effect {name}:role=1 cannot matter" in " ".join(found.notes)
+    assert found.tests[["effect", "p"]].isna().all(axis=None)
+    with pytest.raises(lie.InputError, match=f"{name} does not change the score"):
+        evaluation.power(ENV, learner, vary={name: [1, 1]}, model=learner, sessions=[8], repeats=2, workers=1)
+
+
+@pytest.fixture(scope="module")
+def sites():
+    data = data_of(Inertia(stay=np.repeat([0.5, 0.8, 0.5], 4)), 12, site=np.repeat([9, 10, 11], 4))
+    return data, data.choices[["session", "subject", "round", "action", "payoff", "site"]].astype({"site": int})
+
+
+@pytest.mark.parametrize("how", ["pandas", "option", "baseline", "order"])
+def test_numbered_categories_get_a_contrast_each(sites, how):
+    data, table = sites
+    levels = {"pandas": [9, 10, 11], "order": [10, 11, 9]}.get(how)
+    if levels:
+        read = evaluation.read_choices(table.astype({"site": pd.CategoricalDtype(levels)}), covariates=["site"])
+    else:
+        read = evaluation.read_choices(table, categories=["site"])
+    baseline = {"site": 10} if how == "baseline" else None
+    tests = evaluation.fit(read, "inertia", vary={"stay": "site"}, baseline=baseline, workers=1).tests
+    means, first = (
+        dict(zip(["9", "10", "11"], stays(data).reshape(3, 4).mean(axis=1), strict=True)),
+        tests["baseline"][0],
+    )
+    assert (first, len(tests)) == ("10" if how in ("baseline", "order") else "9", 2)
+    assert tests["effect"].tolist() == pytest.approx([means[each] - means[first] for each in tests["level"]], abs=2e-3)
+
+
+def test_codes_that_were_not_declared_get_a_note_and_no_baseline(sites):
+    data, _ = sites
+    assert "'site' was taken as a number" in " ".join(evaluation.fit(data, "inertia", vary={"stay": "site"}).notes)
+    with pytest.raises(lie.InputError, match="site holds numbers, which have no baseline"):
+        evaluation.fit(data, "inertia", vary={"stay": "site"}, baseline={"site": 9})
+    with pytest.raises(lie.InputError, match="the baseline of role must be one of '0', '1'; got '2'"):
+        evaluation.fit(data, "inertia", vary={"stay": "role"}, baseline={"role": 2})
+
+
+def test_the_command_takes_categories_and_a_baseline(sites, command, tmp_path):
+    sites[1].to_csv(tmp_path / "mine.csv", index=False)
+    options = "--categories", "site", "--vary", "stay=site", "--baseline", "site=11"
+    assert "10 against 11" in command("fit", "mine.csv", "--learner", "inertia", *options).stdout
+
+
+def test_a_covariate_that_changes_governs_the_choice_in_its_own_round():
+    data = evaluation.simulate_choices(lie.chicken(rounds=20), "inertia(stay=0.7)", 10)
+    late = np.where(data.choices["round"] > 10, "late", "early")
+    found = evaluation.fit(data.with_covariates(half=late), "inertia", vary={"stay": "half"}, workers=1)
+    repeated = (
+        (data.choices["action"].diff() == 0)[data.choices["round"] > 1].groupby(late[data.choices["round"] > 1]).mean()
+    )
+    assert list(found.parameters.values()) == pytest.approx([repeated["early"], repeated.diff()["late"]], abs=2e-3)
+
+
+@pytest.mark.parametrize("people", [Reinforcement, NoiseLevels], ids=["pooled", "noise"])
+def test_a_changing_rate_and_precision_by_hand(people):
+    """Each round's discount applies to the update before its choice. Without a spread, a population is its rule."""
+    table = pd.DataFrame({"subject": 1, "action": [0, 1, 1, 0], "payoff": [2, 4, 1, 3], "dose": [0, 1, 1, 0]})
+    model = (
+        Varying(people(), {"discount": "dose", "precision": "dose"})
+        .knowing({"dose": Numbers(0, 1)})
+        .replace(**{"discount": 0.5, "precision": 1, "initial": 0, "discount:dose": 0.25, "precision:dose": np.log(2)})
+    )
+    found = evaluation.forecasts(evaluation.read_choices(table, covariates=["dose"]), model, state=["attractions"])
+    assert found[["attractions_0", "attractions_1"]].to_numpy() == pytest.approx(
+        np.array([[0, 0], [2, 0], [1.5, 4], [0.75, 3]])
+    )
+    assert found["p_chosen"].tolist() == pytest.approx(special.expit([0, -4, 5, -2.25]), rel=1e-3)
+
+
+def test_a_parameter_that_acts_at_the_start_cannot_change_later():
+    class Cached(Reinforcement):
+        gain = parameter(1, 0.5, 2)
+
+        def reset(self):
+            super().reset()
+            self.twice = 2 * self.gain
+
+        def update(self, feedback):
+            super().update(replace(feedback, payoff=feedback.payoff * self.twice))
+
+    data = evaluation.simulate_choices(lie.chicken(rounds=6), "random", 4)
+    data = data.with_covariates(experience=data.choices["round"])
+    for learner, name in [(Cached, "gain"), ("payoff-assessment", "initial")]:
+        with pytest.raises(lie.InputError, match=f"uses {name} when an episode starts"):
+            evaluation.fit(data, learner, vary={name: "experience"}, workers=1)
+
+
+def test_an_effect_in_a_hierarchy_is_the_difference_of_its_peoples_means(tmp_path):
+    true = np.random.default_rng(0).normal(np.repeat([0.4, 0.6], 8), 0.1, (2, 16))
+    data = data_of([Inertia(stay=each) for each in true], 16, list("a" * 8 + "b" * 8))
+    found = evaluation.fit(data, "inertia", by="hierarchical", vary={"stay": "treatment"}, workers=1)
+    (test,), (first, second) = found.tests.itertuples(), stays(data).reshape(2, 8)
+    student = stats.ttest_ind(second, first)
+    assert test.effect == pytest.approx(second.mean() - first.mean(), abs=0.01)
+    assert (test.low, test.high) == pytest.approx(student.confidence_interval(), abs=0.025)
+    assert test.p < 0.01
+    assert found.parameters["stay_spread"] == pytest.approx(0.1, abs=0.04)
+    found.save(tmp_path)
+    treated = evaluation.load_result(tmp_path).learner.for_people({"treatment": "b"})
+    assert (treated.stay, treated.stay_spread) == pytest.approx(
+        (second.mean(), found.parameters["stay_spread"]), abs=0.01
+    )

@@ -8,7 +8,7 @@ import evaluation
 import limited_info_envs as lie
 from baseline_learners import Hierarchy, Inertia, Reinforcement
 from baseline_learners.testing import check_learner
-from evaluation.fitting.hierarchy import chains, estimate
+from evaluation.fitting.hierarchy import estimate
 
 ENV = lie.chicken(rounds=25)
 
@@ -80,8 +80,11 @@ def test_sessions_that_differ_widen_the_populations_interval(method):
 def test_people_whom_a_grid_cannot_resolve_go_to_the_chains(monkeypatch):
     data = evaluation.simulate_choices(lie.chicken(rounds=300), Inertia(stay=[0.1, 0.5, 0.9]), 3)
     monkeypatch.setattr("evaluation.fitting.hierarchy.quadrature._NODES", {1: (6, 8, 10)})
-    monkeypatch.setattr(chains, "_BLOCKS", (4, 4))
-    assert "did not settle" in evaluation.fit(data, "inertia", by="hierarchical", workers=1).notes[-1]
+    monkeypatch.setattr(estimate, "_BLOCKS", (4, 4))
+    found = evaluation.fit(data, "inertia", by="hierarchical", workers=1)
+    assert "did not settle:" in found.notes[-2]
+    assert "no standard error and no interval for 'stay', 'stay_spread'" in found.notes[-1]
+    assert found.estimates[["standard_error", "low", "high"]].isna().all(axis=None)
 
 
 def test_it_is_a_sound_learner_and_beats_the_pooled_rule_on_a_board():
@@ -99,7 +102,6 @@ def test_it_is_a_sound_learner_and_beats_the_pooled_rule_on_a_board():
         ("inertia(stay=0.5)", {}, "no parameter left"),
         ("count-table", {}, "estimates itself"),
         ("inertia", {"score": "step_msd"}, "needs log_loss"),
-        ("inertia", {"vary": {"stay": "role"}}, "cannot go with by='hierarchical'"),
         ("inertia", {"grid": {"stay": [0.5]}}, "without by= or grid="),
     ],
 )

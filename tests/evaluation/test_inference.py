@@ -160,7 +160,7 @@ def test_peoples_band_is_students_interval_over_units(data):
 
 
 def test_recovery():
-    found = evaluation.recover_parameters(ENV, TRUTH, repeats=100, hold=["discount"], workers=1)
+    found = evaluation.recover_parameters(ENV, TRUTH, repeats=100, hold=["discount"], by="pooled", workers=1)
     assert found.index.tolist() == ["precision"]
     row = found.loc["precision"]
     assert row["median"] == pytest.approx(0.5, rel=0.04)

@@ -96,7 +96,7 @@ def test_intervals_can_be_turned_off():
 
 @pytest.mark.parametrize("bootstrap", [0, 20])
 def test_parameters_without_effect_are_flagged_and_not_counted(bootstrap):
-    found = fit(read_choices(CASES / "twelve.csv"), ModifiedEWA(delta=0), bootstrap=bootstrap, workers=1)
+    found = fit(read_choices(CASES / "twelve.csv"), ModifiedEWA(delta=0), by="pooled", bootstrap=bootstrap, workers=1)
     rows = found.estimates.set_index("parameter")
     assert rows["identified"].to_dict() == {"rho": True, "precision": True, "alpha": False, "initial": False}
     assert rows["standard_error"].notna().equals(rows["identified"])
@@ -114,7 +114,7 @@ class Twice(Reinforcement):
 def test_parameters_that_act_only_through_their_product_count_once():
     data = simulate_choices(lie.chicken(rounds=40), Reinforcement(discount=0.7, precision=0.5), sessions=10)
     twice, plain = fit(data, Twice, workers=1), fit(data, Reinforcement, workers=1)
-    assert twice.estimates.query("identified")["parameter"].tolist() == ["discount"]
+    assert twice.estimates.query("identified")["parameter"].tolist() == ["discount", "precision_spread"]
     assert twice.aic == pytest.approx(plain.aic, abs=0.02)
 
 

@@ -10,6 +10,7 @@ from scipy import optimize, special, stats
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import Learner, Mixture, Player, parameter
+from baseline_learners.rules.naive.inertia import Inertia
 from baseline_learners.testing import check_learner
 
 STRATEGIES = ["defector", "cooperator", "grim-trigger", "tit-for-tat", "win-stay-lose-shift", "t2"]
@@ -190,3 +191,19 @@ def test_in_a_single_match_the_later_rounds_can_be_selected():
     assert repr(late).startswith(f"{data.name} (after round 4): ")
     with pytest.raises(lie.InputError, match="the last starts after round 5"):
         data.select(after_round=6)
+
+
+def test_types_of_one_learner_keep_their_names_in_resamples_folds_and_seeds():
+    people = ["inertia(stay=0.15)", "inertia(stay=0.85)"]
+    data = evaluation.simulate_choices(lie.chicken(rounds=30), people, 8)
+    found = evaluation.fit_mixture(data, ["inertia"] * 2, bootstrap=20, workers=1)
+    stays = found.estimates[found.estimates["parameter"].str.endswith("stay")]
+    assert ((stays["high"] - stays["low"]) < 0.25).all()
+    board = evaluation.benchmark(data, [Mixture(["inertia"] * 2)], scores=["log_loss"], folds=4, workers=1)
+    assert board.parameters.groupby("parameter")["value"].agg(np.ptp).max() < 0.1
+    uneven = evaluation.simulate_choices(lie.chicken(rounds=30), Inertia(stay=[0.15] * 5 + [0.85] * 3), 8)
+    firsts = [
+        evaluation.fit_mixture(uneven, ["inertia"] * 2, seed=seed, intervals=False).parameters["inertia 1.stay"]
+        for seed in range(4)
+    ]
+    assert firsts == pytest.approx([0.15] * 4, abs=0.06)

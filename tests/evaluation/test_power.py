@@ -24,10 +24,11 @@ def test_experiments_side_by_side_get_the_benchmarks_held_out_scores(name, score
     truth, learner = Reinforcement(discount=0.7, precision=0.6), make_learner(name)
     data, pilot = (evaluation.simulate_choices(ENV, truth, count, seed=seed) for seed, count in enumerate((15, 100)))
     starts = landmarks(Objective.of(SCORES[score].of(pilot), learner, 0), 0) if name != "memory-one" else None
-    held_out, optimism = rivals.cross_validated(SCORES[score].of(data), learner, 3, starts, 0)
+    held_out = rivals.cross_validated(SCORES[score].of(data), learner, 3, starts, 0)[1]
     board = evaluation.benchmark(data.select(units=data.units[5:10]), [name], scores=[score], workers=1)
-    assert held_out[1] == pytest.approx(board.by_unit(score)[name].to_numpy(), abs=3e-3)
-    assert optimism[1] == pytest.approx(board.table[score][0] - board.fits["in_sample"].dropna().item(), abs=2e-3)
+    assert held_out.by_unit == pytest.approx(board.by_unit(score)[name].to_numpy(), abs=3e-3)
+    assert held_out.parameters == board.fits["identified"].max()
+    assert held_out.optimism == pytest.approx(board.table[score][0] - board.fits["in_sample"].dropna().item(), abs=2e-3)
 
 
 def test_power_is_that_of_a_t_test_where_nothing_is_fitted():

@@ -12,7 +12,7 @@ from baseline_learners import Hints, IndividualDifferences, Inertia, Mixture, Pa
 from evaluation import benchmark, fit, read_choices, score, simulate_choices
 
 CASES = Path(__file__).with_name("cases")
-QUICK = {"intervals": False, "workers": 1}
+QUICK = {"by": "pooled", "intervals": False, "workers": 1}
 
 
 def reinforcement_likelihood(data, discount, precision):
@@ -38,7 +38,7 @@ def test_the_estimate_is_scipys_on_a_likelihood_written_apart():
 @pytest.mark.parametrize("seed", range(5))
 def test_a_persons_optimum_on_a_narrow_ridge_is_found(seed):
     data = read_choices(CASES / "three.csv")
-    found = fit(data, "payoff-assessment-gumbel", seed=seed, by="person", **QUICK)
+    found = fit(data, "payoff-assessment-gumbel", seed=seed, **QUICK | {"by": "person"})
     assert found.log_likelihood > -43.02
 
 
@@ -88,7 +88,10 @@ def test_effort_sets_the_starts_and_a_quick_search_says_so(learner):
 def test_the_benchmark_reports_what_fit_finds():
     data = simulate_choices(lie.chicken(rounds=20), "payoff-assessment(noise=4, initial=3)", sessions=8)
     board = benchmark(data, ["payoff-assessment"], scores=["log_loss"], folds=2, workers=1)
-    assert board.reported_parameters["value"].tolist() == fit(data, "payoff-assessment").estimates["value"].tolist()
+    assert (
+        board.reported_parameters["value"].tolist()
+        == fit(data, "payoff-assessment", **QUICK).estimates["value"].tolist()
+    )
 
 
 def test_ranges_follow_the_level_of_payoffs():
@@ -158,3 +161,13 @@ def test_a_guided_search_reaches_the_full_searchs_optimum_in_fewer_starts():
     )
     assert quick.log_likelihood == pytest.approx(full.log_likelihood, abs=0.2)
     assert quick.searches["starts"].item() == 9 < full.searches["starts"].item()
+
+
+def test_seeds_agree_on_q_learnings_narrow_steps(study):
+    data = study("inspection", "unframed")
+    assert np.ptp([fit(data, "q-learning", seed=seed, **QUICK).log_likelihood for seed in range(4)]) < 0.5
+
+
+def test_an_optimum_that_the_pooled_rule_ranks_far_behind_is_found_when_people_differ(study):
+    found = fit(study("long_dilemma", "fixed"), "modified-ewa", seed=3, intervals=False, workers=1)
+    assert found.log_likelihood > -3542.7

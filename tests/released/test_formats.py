@@ -63,7 +63,8 @@ def assert_holds_the_tables(board, stored):
     for name in stored["columns"]:
         written = pd.DataFrame(stored[name]).fillna(np.nan)
         found = getattr(board, name).astype({"fold": float} if "fold" in written else {})
-        pd.testing.assert_frame_equal(found, written, check_dtype=False)
+        pd.testing.assert_frame_equal(found[written.columns], written, check_dtype=False)
+    assert board.fits["identified"].max() == board.criteria["parameters"].max()
 
 
 def test_a_result_in_the_second_format_opens_whole_and_makes_a_report(tmp_path):

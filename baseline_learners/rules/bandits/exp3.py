@@ -41,7 +41,7 @@ class Exp3(MixedLearner):
 
     hints = Hints(source="after Auer, Cesa-Bianchi, Freund and Schapire", in_kernels=True)
 
-    gamma: Value = parameter(0.1, 1e-6, 1, search=Range(0.001, 1, log=True))
+    gamma: Value = parameter(0.1, 1e-6, 1, search=Range(0.001, 1, log=True), noise=True)
 
     def reset(self) -> None:
         super().reset()

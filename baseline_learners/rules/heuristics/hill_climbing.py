@@ -89,7 +89,7 @@ class HillClimbing(LogitLearner):
     hints = Hints(source="this library, for a question of Chen and Khoroshilov (2002)", in_kernels=True)
 
     forgetting: Value = parameter(0.15, 0, 1, search=Range(0.003, 1, log=True))
-    sensitivity: Value = parameter(25, 0, _LARGEST_WEIGHT, search=Range(0.03, 30, log=True))
+    sensitivity: Value = parameter(25, 0, _LARGEST_WEIGHT, search=Range(0.03, 30, log=True), noise=True)
     habit: Value = _weight(0.2, Range(-1, 4))
     inertia: Value = _weight(-1, _inertia_range)
     reaction: Value = _weight(1, Range(-1.5, 2))

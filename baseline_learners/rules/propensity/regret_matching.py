@@ -49,7 +49,7 @@ class RegretMatching(MixedLearner):
     hints = Hints(source="Hart and Mas-Colell (2001)")
 
     mu: Value = parameter(1, 1e-6, 1e6, search=Range(0.01, 100, log=True))
-    delta: Value = parameter(0.2, 1e-6, 1, search=Range(0.001, 1, log=True))
+    delta: Value = parameter(0.2, 1e-6, 1, search=Range(0.001, 1, log=True), noise=True)
     gamma: Value = parameter(0.1, 0, 0.25)
 
     def objection(self, seat: Seat) -> str | None:

@@ -20,10 +20,16 @@ def fit(
     score: Annotated[
         str | None, Option(help="log_loss (maximum likelihood), step_msd or path_msd.", show_default="log_loss")
     ] = None,
-    by: Annotated[str, Option(help="pooled, role, person or hierarchical.")] = "pooled",
+    by: Annotated[
+        str | None, Option(help="How people differ: noise, pooled, role, person or hierarchical.", show_default="noise")
+    ] = None,
     vary: Annotated[
         list[str] | None,
         Option(metavar="PAIRS", help="What parameters depend on, such as 'precision=treatment,discount=age'."),
+    ] = None,
+    baseline: Annotated[
+        list[str] | None,
+        Option(metavar="PAIRS", help="What categories are compared with, such as 'treatment=control'."),
     ] = None,
     grid: Annotated[
         str | None,
@@ -44,7 +50,7 @@ def fit(
 ) -> None:
     """Estimate one learner's parameters on all of the data, with standard errors."""
     from evaluation import folder
-    from evaluation.command.arguments import one_learner, parse_vary
+    from evaluation.command.arguments import one_learner, parse_pairs, parse_vary
     from evaluation.command.fits import show_fit
     from evaluation.command.loading import load_data, show_what_was_read
     from evaluation.results import fit_files
@@ -55,6 +61,7 @@ def fit(
         folder.check_writable(out, fit_files.FILE_NAMES)
     asked: dict[str, Any] = {"score": score, "by": by, "intervals": intervals, "bootstrap": bootstrap}
     asked |= {"effort": effort, "more_feedback": more_feedback, "vary": parse_vary(vary or ())}
+    asked["baseline"] = parse_pairs("--baseline", "treatment=control", baseline or ()) or None
     asked["grid"] = grid if grid in (None, "paper") else parse_call(f"grid({grid})")[1]
     show_what_was_read(dataset, json)
     with long_job(scheduler):

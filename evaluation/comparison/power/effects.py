@@ -9,15 +9,16 @@ import pandas as pd
 from baseline_learners import Learner, Varying
 from evaluation.comparison.recovery import seeds_of
 from evaluation.data.dataset import Dataset
-from evaluation.fitting.effects import EffectSearch, effect_table
+from evaluation.fitting.estimators import estimate, estimator_for
 from evaluation.fitting.objective import Objective
 from evaluation.fitting.refits import with_refits
-from evaluation.fitting.search import landmarks, search, search_near
+from evaluation.fitting.request import requested_model
 from evaluation.results.statistics import SIGNIFICANCE
 from evaluation.scores.admission import admit
 from evaluation.scores.catalog import SCORES
 from evaluation.simulation.subjects import simulate_choices
 from limited_info_envs import Design
+from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Doubles, Mask
 
 
@@ -31,7 +32,12 @@ class Treatments:
 
     def pilot(self, sessions: int, seed: int) -> Doubles | None:
         """Where to start the searches, from a full search on subjects that are used for nothing else."""
-        return landmarks(self.objective(self.data(sessions, seed), seed), seed)
+        objective = self.objective(self.data(sessions, seed), seed)
+        starts = estimator_for(objective.learner).landmarks(objective, seed)
+        (found,) = estimate(replace(objective, near=starts), seed)
+        if hopeless := [note for note in found.get("notes", []) if " cannot " in note]:
+            raise InputError(f"no number of sessions would do. {' '.join(hopeless)}")
+        return starts
 
     def wins(self, sessions: int, experiments: int, starts: Sequence[Doubles | None], seed: int) -> Mask:
         """(experiment, effect): whether it is significant, after Holm's correction."""
@@ -52,15 +58,14 @@ class Treatments:
         return replace(data, designs=dict.fromkeys(parts, self.design), choices=choices)
 
     def objective(self, data: Dataset, seed: int) -> Objective:
-        entrant = admit(self.model, data)
+        model = requested_model(self.model, data, None, None, None, by_likelihood=True).model
+        entrant = admit(model, data)
         return Objective.of(
-            entrant.seated(SCORES["log_loss"].of(data, self.model.needs, self.model.reads)), entrant.learner, seed
+            entrant.seated(SCORES["log_loss"].of(data, model.needs, model.reads)), entrant.learner, seed
         )
 
     def _tests(self, data: Dataset, starts: Doubles | None, seed: int) -> pd.DataFrame:
-        objective = self.objective(data, seed)
-        assert isinstance(objective.learner, Varying)
-        optimum = search(objective, seed) if starts is None else search_near(objective, starts)
-        (found,) = EffectSearch(objective.learner).estimates_at(objective, optimum, True)
+        objective = replace(self.objective(data, seed), near=starts)
+        (found,) = estimate(objective, seed, True)
         (found,) = with_refits([(objective, found)], True, 0, seed, 1, "")
-        return effect_table(objective.learner, found, len(data.units))
+        return estimator_for(objective.learner).tables(data, found, [])["tests"]

@@ -10,8 +10,8 @@ from evaluation.comparison.splits import DEFAULT_FOLDS
 from evaluation.data.dataset import Dataset
 from evaluation.fitting.estimators import estimate, estimator_for
 from evaluation.fitting.objective import Objective
-from evaluation.fitting.search import landmarks, search, search_near
-from evaluation.results.statistics import SIGNIFICANCE, pair_tests
+from evaluation.fitting.search import landmarks, search
+from evaluation.results.statistics import SIGNIFICANCE, HeldOut, pair_tests
 from evaluation.scores.admission import admit
 from evaluation.scores.catalog import SCORES
 from evaluation.scores.score import Score
@@ -37,16 +37,13 @@ class Contest:
     def wins(self, sessions: int, experiments: int, starts: Sequence[Doubles | None], seed: int) -> Mask:
         """(experiment, rival): whether the first model is significantly better, after Holm's correction."""
         data, made = simulate_choices(self.design, self.truth, sessions * experiments, seed=seed), dict[object, Score]()
-        held_out, optimism = zip(
-            *(
-                cross_validated(*self._scored(data, model, made), experiments, near, seed)
-                for model, near in zip(self.models, starts, strict=True)
-            ),
-            strict=True,
-        )
+        by_model = [
+            cross_validated(*self._scored(data, model, made), experiments, near, seed)
+            for model, near in zip(self.models, starts, strict=True)
+        ]
         won = np.zeros((experiments, len(self.models)), np.bool_)
-        for own, by_unit, gaps in zip(won, np.stack(held_out, axis=-1), np.transpose(optimism), strict=True):
-            for better, worse, *_, p_holm in pair_tests(by_unit, 0 * gaps, gaps):
+        for own, *held_out in zip(won, *by_model, strict=True):
+            for better, worse, *_, p_holm in pair_tests(held_out):
                 own[worse] |= better == 0 and p_holm <= SIGNIFICANCE
         return won[:, 1:]
 
@@ -59,8 +56,8 @@ class Contest:
 
 def cross_validated(
     score: Score, learner: Learner, experiments: int, starts: Doubles | None, seed: int
-) -> tuple[Doubles, Doubles]:
-    """The held-out scores (experiment, unit) of units that lie experiment by experiment, and each one's optimism."""
+) -> list[HeldOut]:
+    """For each experiment, where the units lie experiment by experiment."""
     experiment, place = np.divmod(score.units, len(score.units) // experiments)
     # Simulated units are alike, so dealing them in turn is as good as dealing them at random.
     fold = place % DEFAULT_FOLDS
@@ -69,7 +66,16 @@ def cross_validated(
     for each in np.unique(fold) if score.ranges(learner, score.scale) or not estimator_for(learner).is_search else ():
         calibration, validation = (score.of_units(score.units[own]) for own in (fold != each, fold == each))
         held_out[fold == each] = _fitted_and_scored(calibration, validation, learner, experiment, starts, seed)
-    return held_out.reshape(experiments, -1), (held_out - in_sample).reshape(experiments, -1).mean(axis=1)
+    optimism, parameters = (held_out - in_sample).reshape(experiments, -1).mean(axis=1), _count(score, learner, seed)
+    return [
+        HeldOut(own, 0, gap, parameters) for own, gap in zip(held_out.reshape(experiments, -1), optimism, strict=True)
+    ]
+
+
+def _count(score: Score, learner: Learner, seed: int) -> int:
+    if estimator_for(learner).is_search:
+        return len(score.ranges(learner, score.scale))
+    return estimate(Objective.of(score.of_units(score.units[:DEFAULT_FOLDS]), learner, seed), seed)[0]["count"]
 
 
 def _fitted_and_scored(
@@ -90,7 +96,7 @@ def _fitted_and_scored(
         )
     if not objective.ranges:
         return validation.evaluate([objective.learner], seed)["by_unit"]
-    optimum = search(objective, seed) if starts is None else search_near(objective, starts)
+    optimum = search(replace(objective, near=starts), seed)
     losses = objective.on(validation.unit_by_unit()).losses(optimum.position[owners][None], np.arange(len(owners)))[0]
     # A loss is a unit's score times its weight in a fit, and weights average one for each decision.
     by_unit: Doubles = losses / validation.weights * validation.weights.sum() / validation.size

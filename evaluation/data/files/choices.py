@@ -79,6 +79,9 @@ def read_choices(source: Source, game: object = None, **options: Any) -> Dataset
         Without a game, whether neighbouring actions are alike, as prices are and numbered arms are not.
     covariates : list of str
         Further columns to keep in the data set's ``choices``, such as ``["age"]``.
+    categories : list of str
+        Covariates whose numbers are only codes, such as ``["site"]``. A categorical column of pandas and a factor of R
+        need not be named here.
     missing : list or dict
         The codes that stand for a missed trial in place of an action, such as ``[99]``. A dictionary gives codes for
         "action", "payoff" or a covariate. An empty list says that a column has none. By default, a value that looks

@@ -40,6 +40,8 @@ class Extract:
     """By session, the design that an export of this library's oTree project brings with it, still packed."""
     unused: pd.DataFrame = field(default_factory=pd.DataFrame)
     """The other columns of a table that people made themselves, with a row for each of the source's."""
+    factors: Mapping[str, list[str]] = field(default_factory=dict)
+    """For each column that the source itself declares to hold categories, those categories in order."""
 
 
 def column_key(name: object) -> str:

@@ -39,6 +39,7 @@ def joined(extracts: Mapping[Path, Extract]) -> Extract:
         from_lab_software=all(each.from_lab_software for each in extracts.values()),
         semicolons=any(each.semicolons for each in extracts.values()),
         designs={session: text for each in extracts.values() for session, text in each.designs.items()},
+        factors={name: levels for each in extracts.values() for name, levels in each.factors.items()},
         unused=pd.concat(unused, join="inner", names=["file", first.table.index.name]),
     )
 

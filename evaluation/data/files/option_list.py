@@ -34,6 +34,7 @@ class ReadingOptions:
     roles: Sequence[Name] | None = _option(None, "Your names for the roles in order, as in 'buyer,seller'.")
     payoffs: Literal["auto", "recorded", "computed"] = _option("auto", "auto, recorded, or computed (from the game).")
     covariates: Sequence[str] = _option((), "Further columns to keep: 'age,gender'.", "NAMES")
+    categories: Sequence[str] = _option((), "Covariates whose numbers are codes for categories: 'site'.", "NAMES")
     missing: Sequence[Name] | Mapping[str, Sequence[Name]] | None = _option(
         None, "Codes for missed trials, as in '99', or for another column, as in 'payoff=-999'.", "CODES"
     )

@@ -28,7 +28,8 @@ class Reading(ReadingOptions):
         else:
             self.actions = _listed("actions", self.actions)
         self.roles = None if self.roles is None else _listed("roles", self.roles)
-        self.covariates = list(dict.fromkeys(map(str, _listed("covariates", self.covariates))))
+        self.categories = [str(name) for name in _listed("categories", self.categories)]
+        self.covariates = list(dict.fromkeys([*map(str, _listed("covariates", self.covariates)), *self.categories]))
         one_of("payoffs", self.payoffs, ("auto", "recorded", "computed"))
         one_of("decimal", self.decimal, (None, ".", ","))
         one_of("same_people", self.same_people, (None, True, False))

@@ -36,7 +36,7 @@ def read_source(source: Source, reading: Reading) -> tuple[str, Extract]:
     """The source's name and rows."""
     if isinstance(source, pd.DataFrame):
         check_shape(len(source))
-        return UNNAMED, _from_cells(Cells(source.reset_index(drop=True).rename_axis("row")), reading)
+        return UNNAMED, _from_cells(Cells(source.reset_index(drop=True).rename_axis("row"), has_factors=True), reading)
     files = [source] if isinstance(source, str | os.PathLike) else source
     if not isinstance(files, Sequence) or not files or not all(isinstance(each, str | os.PathLike) for each in files):
         raise InputError(f"the source must be a file, a list of files or a pandas table; got {source!r:.80}")
@@ -112,7 +112,12 @@ def _from_cells(found: Cells, reading: Reading) -> Extract:
         extract = plain.read_plain(found.table, reading.named)
     else:
         raise InputError(f"there is no sheet, oTree app or table named {app!r}")
-    return replace(extract, notes=(*found.notes, *extract.notes), semicolons=found.semicolons)
+    factors = {
+        column_key(name): [cells.text_of(each) for each in column.cat.categories]
+        for name, column in found.table.items()
+        if found.has_factors and isinstance(column.dtype, pd.CategoricalDtype)
+    }
+    return replace(extract, notes=(*found.notes, *extract.notes), semicolons=found.semicolons, factors=factors)
 
 
 def _lines_of_text(text: str, separator: str) -> Iterator[list[str]]:

@@ -14,11 +14,13 @@ from evaluation.fitting.estimates import Estimate, Estimated, settled
 from evaluation.fitting.estimator import PopulationEstimator, people_in_order
 from evaluation.fitting.identification import FLAT, REACH, identification
 from evaluation.fitting.jackknife import samples_of, widened
+from evaluation.fitting.mixture.naming import as_in, by_share
 from evaluation.fitting.mixture.objective import MixtureObjective, Variants
 from evaluation.fitting.mixture.shares import NOT_HELD
 from evaluation.fitting.objective import Objective, Values
-from evaluation.fitting.profiles import NORMAL, ON_A_BOUND, profile_intervals
+from evaluation.fitting.profiles import ON_A_BOUND, profile_intervals
 from evaluation.fitting.search import Optimum, search
+from evaluation.results.statistics import NORMAL
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
 
@@ -30,7 +32,11 @@ _ONE = np.zeros(1, int)
 
 class MixtureEstimator(PopulationEstimator[Mixture]):
     def estimate_population(self, objective: Objective, seed: int, intervals: bool) -> Estimated:
-        return _estimate(objective, self.model, seed, intervals)
+        found = _estimate(objective, self.model, seed, intervals)
+        return by_share(self.model, found) if found["values"] else found
+
+    def aligned(self, objective: Objective, found: Estimated, reference: Estimated) -> Estimated:
+        return as_in(self.model, objective, found, reference)
 
     def tables(self, data: Dataset, found: Estimated, rows: list[Estimate]) -> dict[str, pd.DataFrame]:
         if "people" not in found:  # It was given every value.

@@ -10,7 +10,7 @@ from baseline_learners import Learner, Mixture
 from baseline_learners.strategies import FixedMachine
 from evaluation.fitting.mixture.shares import NOT_HELD, best_shares
 from evaluation.fitting.objective import RULED_OUT, Local, Objective
-from evaluation.scores.score import Accuracy, Roster, Score
+from evaluation.scores.score import Roster, Score
 from limited_info_envs.core.compiled import Doubles, Indices
 
 _FAINTEST = -200
@@ -47,7 +47,7 @@ class MixtureObjective(Objective):
     def people(self) -> tuple[Score, Roster]:
         return self.score.person_by_person()
 
-    def losses(self, positions: Doubles, parts: Indices, accuracy: Accuracy = "search") -> Doubles:
+    def losses(self, positions: Doubles, parts: Indices) -> Doubles:
         flat = positions.reshape(positions.shape[0] * positions.shape[1], -1)
         return self.solved(flat, np.tile(parts, len(positions))).loss.reshape(positions.shape[:2])
 

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable, Collection, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -22,7 +23,7 @@ def read_r(path: Path, wanted: Collection[str], chosen: str | None) -> Cells:
         content = rdata.read_rds(io.BytesIO(unpacked(path.read_bytes())), altrep_constructor_dict=expanders)
     objects = content if isinstance(content, dict) else {path.stem: content}
     tables = {str(name): each.rename(columns=str) for name, each in objects.items() if isinstance(each, pd.DataFrame)}
-    return one_of_tables(tables, wanted, chosen)
+    return replace(one_of_tables(tables, wanted, chosen), has_factors=True)
 
 
 def _within_limit(expanders: Mapping[bytes, Callable[[Any], Any]]) -> dict[bytes, Callable[[Any], Any]]:

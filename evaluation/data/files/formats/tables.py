@@ -20,6 +20,8 @@ class Cells:
     """What the file calls it, in a format that can hold several."""
     notes: tuple[str, ...] = ()
     semicolons: bool = False
+    has_factors: bool = False
+    """Whether a categorical column was made so by the user, and not just to save memory."""
 
 
 def numbered_rows(table: pd.DataFrame) -> pd.DataFrame:

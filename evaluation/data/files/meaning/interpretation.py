@@ -6,7 +6,7 @@ import pandas as pd
 
 from evaluation.data.dataset import HISTORY, MOMENT, PARTNER_ACTION, Dataset, in_standard_form, treatment_named
 from evaluation.data.files import cells
-from evaluation.data.files.columns import Extract
+from evaluation.data.files.columns import Extract, column_key
 from evaluation.data.files.meaning.covariates import read_covariate
 from evaluation.data.files.meaning.groups import read_groups
 from evaluation.data.files.meaning.log import Log
@@ -52,7 +52,7 @@ def interpret(name: str, extract: Extract, reading: Reading) -> Dataset:
     if not (has_sessions or reading.ignores("session") or played_alone):
         ask_about_sessions(extract.unused, choices, unit in ("pair", "group"))
     for covariate in reading.covariates:
-        choices[covariate] = read_covariate(table, covariate, reading)
+        choices[covariate] = read_covariate(table, covariate, reading, extract.factors.get(column_key(covariate)))
     log.note(gaps_note(choices))
 
     data = Dataset(name, designs, unit, choices, covariates=tuple(reading.covariates))

@@ -1,0 +1,1 @@
+"""People who differ in their level of noise, estimated by maximum likelihood."""
