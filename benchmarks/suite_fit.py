@@ -31,7 +31,7 @@ def data_sets() -> Iterator[tuple[str, evaluation.Dataset]]:
 
 def cells() -> Iterator[tuple[str, ...]]:
     for title, data in data_sets():
-        ours = partial(evaluation.fit, data, "modified-ewa", workers=1)
+        ours = partial(evaluation.fit, data, "modified-ewa", by="pooled", workers=1)
         theirs = partial(jax_fit_baseline.fit, *jax_fit_baseline.log_loss_of(data.choices))
         found, repeats = ours(), 3 if len(data.choices) < 50_000 else 0
         gain = found.log_likelihood + theirs() * found.decisions

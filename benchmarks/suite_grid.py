@@ -66,7 +66,7 @@ def measure(env: lie.LimitedInfoEnv, learner: Learner) -> list[str]:
         (groups, partial(LogLoss.of(each, learner.needs).by_unit, [learner], 1, 0)) for groups, each in data.items()
     ]
     speeds = [groups * env.game.players * ROUNDS / best_seconds(job, repeats=1) / 1e6 for groups, job in jobs]
-    fitting = best_seconds(partial(evaluation.fit, data[10], learner), repeats=0)
+    fitting = best_seconds(partial(evaluation.fit, data[10], learner, by="pooled"), repeats=0)
     return [*(f"{speed:.2g}" if speed < 10 else f"{speed:.0f}" for speed in speeds), f"{fitting:.2g}"]
 
 

@@ -44,9 +44,18 @@ class TestAtATinySize:
             r"[\d.]+%, [\d.]+, 0%", module.cell("reinforcement", module.truth("reinforcement"), 3, 4, 1)
         )
 
-    @pytest.mark.parametrize("part", ["mixtures", "hierarchies", "effects"])
+    @pytest.mark.parametrize("part", ["mixtures", "hierarchies"])
     def test_people_intervals(self, script, part):
         assert 1.0 in getattr(script("people_intervals"), part)(4, True, 20).values()
+
+    def test_effects(self, script):
+        module = script("people_intervals")
+        assert sum(module.effects(4, True, 20).values()) <= 1
+        assert module.stakes(2, ["noise"], 0)["noise, precision"] == 1
+
+    def test_differing_intervals(self, script):
+        cell = script("differing_intervals").cell("reinforcement, both differ, hierarchical", 8, 2, 1)
+        assert float(cell.split(", ")[1]) == pytest.approx(0.7, abs=0.06)
 
     def test_power(self, script):
         assert script("power").beats_every_rival(0)

@@ -15,7 +15,9 @@ def main() -> None:
     learners = {
         "hill climbing": HillClimbing(),
         "with individual differences": IndividualDifferences(HillClimbing()),
-        "fitted to ordered_bandit": evaluation.fit(evaluation.load_dataset("ordered_bandit"), HillClimbing).learner,
+        "fitted to ordered_bandit": evaluation.fit(
+            evaluation.load_dataset("ordered_bandit"), HillClimbing, by="pooled"
+        ).learner,
         "payoff assessment": PayoffAssessment(),
     }
     rows = {}

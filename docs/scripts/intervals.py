@@ -1,4 +1,4 @@
-"""How often the 95% intervals of `fit` cover the truth, on simulated subjects. For docs/evidence/statistics.md.
+"""How often the 95% intervals of a pooled `fit` cover the truth, on simulated subjects. For docs/evidence/statistics.md.
 
 python docs/scripts/intervals.py [--repeats N] [--workers N] [CASE ...]
 """
@@ -51,7 +51,7 @@ def estimates(case, sessions, seed, intervals=True):
     name, draw, score = CASES[case]
     subjects = make_learner(name, **draw(np.random.default_rng(seed), sessions))
     data = evaluation.simulate_choices(SESSION, subjects, sessions, seed=seed)
-    found = evaluation.fit(data, name, score=score, seed=seed, intervals=intervals, workers=1)
+    found = evaluation.fit(data, name, score=score, seed=seed, by="pooled", intervals=intervals, workers=1)
     return found.estimates.set_index("parameter")[["value", "low", "high"]].to_dict()
 
 

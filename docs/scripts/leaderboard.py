@@ -25,7 +25,6 @@ from matplotlib.figure import Figure
 
 import evaluation
 from baseline_learners.networks.generalist.shipped import study_behind
-from evaluation.results.statistics import FEWEST_TESTED, SIGNIFICANCE
 
 PAGE = ROOT / "docs/leaderboard.md"
 SHORT = {"battle_of_the_exes": "exes", "indefinite_dilemma": "indef. dilemma"}
@@ -38,8 +37,7 @@ class Column:
     units: int
     scores: pd.Series
     margins: pd.Series
-    unbeaten: list[str]
-    tested: bool
+    contenders: list[str]
     collapsed: list[str]
     lead: pd.Series
     """The generalist's difference from its closest rival, with its interval."""
@@ -48,19 +46,16 @@ class Column:
     def of(cls, found: evaluation.Leaderboard) -> "Column":
         table, pairs = found.table.set_index("learner"), found.differences
         scores, units = table[found.ranked_by], len(found.by_unit(found.ranked_by))
-        best, rival = scores.index[0], next(name for name in scores.index if not name.startswith("generalist"))
-        others = pairs[pairs["better"] == best]
-        unbeaten = [best, *others["worse"][evaluation.holm(others["p"]) > SIGNIFICANCE]]
-        tested = units >= FEWEST_TESTED and scores[unbeaten].max() < scores["random"]
+        rival = next(name for name in scores.index if not name.startswith("generalist"))
         lead = pairs[pairs[["better", "worse"]].isin(["generalist", rival]).all(axis=1)].squeeze()
         collapsed = [name for name in found.at_chance if name != "random" and not name.endswith("as trained")]
-        collapsed *= found.ranked_by == "step_msd"  # Many rules have the path of chance by symmetry.
+        if found.ranked_by != "step_msd":  # Many rules have the path of chance by symmetry.
+            collapsed = []
         return cls(
             units,
             scores,
             table[f"{found.ranked_by}_high"] - scores,
-            unbeaten if tested else [best],
-            tested,
+            found.could_be_best(found.ranked_by),
             collapsed,
             lead,
         )
@@ -68,8 +63,8 @@ class Column:
     def score_of(self, row: str) -> str:
         if row not in self.scores:
             return ""
-        text = decimals(self.scores[row]) + "†" * (row in self.collapsed)
-        return f"**{text}**" if row in self.unbeaten else text
+        text = decimals(self.scores[row]) + ("†" if row in self.collapsed else "")
+        return f"**{text}**" if row in self.contenders else text
 
     @property
     def completeness(self) -> pd.Series:
@@ -83,6 +78,10 @@ def decimals(value: float) -> str:
 
 def title(name: str) -> str:
     return SHORT.get(name, name.replace("_", " "))
+
+
+def aside(name: str) -> str:
+    return " (set aside)" if name in SET_ASIDE else ""
 
 
 def label(row: str) -> str:
@@ -111,7 +110,7 @@ def lead_table(columns: dict[str, Column]) -> str:
         rule = each.scores.reindex(RULES + INDIVIDUAL).idxmin()
         rows.append(
             [
-                f"`{name}`" + " (set aside)" * (name in SET_ASIDE),
+                f"`{name}`" + aside(name),
                 label(rule),
                 label(rival),
                 *(decimals(each.scores[row]) for row in (rule, rival, "generalist")),
@@ -149,11 +148,10 @@ def data_table(columns: dict[str, Column]) -> str:
             f"`{DATA[name]}`" if DATA[name] else "all",
             f"`{study_behind(name)}`",
             str(each.units),
-            "yes" if each.tested else "no",
         ]
         for name, each in columns.items()
     ]
-    return markdown(["data set", "treatment", "pretrained weights never saw", "units", "tested"], rows, 3)
+    return markdown(["data set", "treatment", "pretrained weights never saw", "units"], rows, 3)
 
 
 def draw(columns: dict[str, Column]) -> Figure:
@@ -170,7 +168,7 @@ def draw(columns: dict[str, Column]) -> Figure:
     for name, (rows, colour, marker) in families.items():
         gains = [100 * (1 - each.scores.reindex(rows).min() / each.scores["random"]) for each in columns.values()]
         axes.scatter(gains, places, color=colour, marker=marker, label=name, zorder=3 if name == "generalist" else 2)
-    axes.set_yticks(places, [name.replace("_", " ") + " (set aside)" * (name in SET_ASIDE) for name in columns])
+    axes.set_yticks(places, [name.replace("_", " ") + aside(name) for name in columns])
     axes.set(
         xlabel="Held-out error on human choices, in percent below chance (further right is better)", xlim=(0, None)
     )

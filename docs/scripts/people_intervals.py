@@ -1,10 +1,9 @@
 """How often the intervals of mixtures, hierarchies and effects cover the truth, on simulated subjects.
 
-python docs/scripts/people_intervals.py mixtures|hierarchies|effects [--repeats N] [--workers N]
+python docs/scripts/people_intervals.py mixtures|hierarchies|effects|stakes [--repeats N] [--workers N]
 """
 
 import argparse
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -12,7 +11,7 @@ import pandas as pd
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Mixture, Reinforcement
+from baseline_learners import Hierarchy, Mixture, Reinforcement
 from evaluation.jobs.workers import run_jobs
 
 PEOPLE = 10
@@ -96,37 +95,59 @@ def effects(sessions, differ, seed):
     random = np.random.default_rng(seed)
     discounts = (0.65 + 0.15 * differ * traits(random, sessions, 0.5)).clip(0, 1)
     precisions = 0.5 * np.exp(0.5 * differ * traits(random, sessions, 0.5))
-    data = evaluation.simulate_choices(
-        CHICKEN,
-        [Reinforcement(discount=d, precision=p) for d, p in zip(discounts, precisions, strict=True)],
-        sessions,
-        seed=seed,
-    )
+    people = [Reinforcement(discount=d, precision=p) for d, p in zip(discounts, precisions, strict=True)]
+    data = evaluation.simulate_choices(CHICKEN, people, sessions, seed=seed)
     session, subject = data.choices["session"], data.choices["subject"]
-    more = {
-        "treated": pd.Categorical(session < max(sessions // 3, 2)),
-        "age": 25 + 4 * traits(random, sessions, 0.3)[subject, session],
-    }
-    data = replace(data, choices=data.choices.assign(**more), covariates=tuple(more))
+    data = data.with_covariates(
+        treated=pd.Categorical(session < max(sessions // 3, 2)),
+        age=25 + 4 * traits(random, sessions, 0.3)[subject, session],
+        experience=data.choices["round"],
+    )
     tests = pd.concat(
         evaluation.fit(data, "reinforcement", seed=seed, vary={name: trait}, workers=1).tests
-        for name, trait in [("precision", "treated"), ("discount", "age")]
+        for name, trait in [("precision", "treated"), ("discount", "age"), ("precision", "experience")]
     )
-    found = {f"{row.varies_with}: rejected": float(row.p <= 0.05) for row in tests.itertuples()}
-    return found | {f"{row.varies_with}: covered": float(row.low <= 0 <= row.high) for row in tests.itertuples()}
+    return {f"{row.varies_with}: rejected": float(row.p <= 0.05) for row in tests.itertuples()}
+
+
+def stakes(effect, ways, seed):
+    """Eight sessions in each treatment. One triples the stakes, and multiplies precision by exp(``effect``)."""
+    random, games, parts = np.random.default_rng(seed), {}, []
+    for name, scale in {"low": 1, "high": 3}.items():
+        payoffs = np.multiply(((3, 0), (5, 1)), scale).tolist()
+        games[name] = lie.prisoners_dilemma(payoffs, rounds=30, groups=4, matching="random")
+        precision = 0.4 * np.exp(effect if name == "high" else 0)
+        people = Hierarchy(
+            "reinforcement", discount=0.7, discount_spread=0.15, precision=precision, precision_spread=0.8
+        )
+        rows = evaluation.simulate_choices(games[name], people, 8, seed=int(random.integers(10**9))).choices
+        parts.append(rows.assign(session=name + rows["session"].astype(str), treatment=name))
+    data = evaluation.read_choices(pd.concat(parts).drop(columns="unit"), games, actions="positions")
+    vary = {"precision": "treatment", "discount": "treatment"}
+    tests = {by: evaluation.fit(data, "reinforcement", seed=seed, by=by, vary=vary, workers=1).tests for by in ways}
+    return {f"{by}, {row.parameter}": float(row.p <= 0.05) for by in ways for row in tests[by].itertuples()}
 
 
 if __name__ == "__main__":
     studies = {each.__name__: each for each in (mixtures, hierarchies, effects)}
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", choices=studies)
+    parser.add_argument("study", choices=[*studies, "stakes"])
+    parser.add_argument("--by", nargs="+", default=["pooled", "noise"], help="the fits to compare on stakes")
     parser.add_argument("--repeats", type=int, default=200)
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
-    for differ in (True, False):
-        for sessions in (4, 6, 20) if given.study == "effects" else (3, 6, 20) if differ else (3, 6):
-            jobs = [
-                partial(studies[given.study], sessions, differ, 1000 * sessions + each) for each in range(given.repeats)
-            ]
-            means = pd.DataFrame(run_jobs(jobs, given.workers)).mean().round(3).to_dict()
-            print(f"{sessions} sessions that {'differ' if differ else 'are alike'}: {means}", flush=True)
+    if given.study == "stakes":
+        cases = {f"an effect of {effect}": (partial(stakes, effect, given.by), 0) for effect in (0, 0.7)}
+    else:
+        sizes = {True: (4, 6, 20), False: (4, 6, 20)} if given.study == "effects" else {True: (3, 6, 20), False: (3, 6)}
+        cases = {
+            f"{n} sessions that {'differ' if differ else 'are alike'}": (
+                partial(studies[given.study], n, differ),
+                1000 * n,
+            )
+            for differ, several in sizes.items()
+            for n in several
+        }
+    for title, (study, first) in cases.items():
+        jobs = [partial(study, first + each) for each in range(given.repeats)]
+        print(f"{title}: {pd.DataFrame(run_jobs(jobs, given.workers)).mean().round(3).to_dict()}", flush=True)

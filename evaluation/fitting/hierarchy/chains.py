@@ -41,7 +41,7 @@ class Chains:
         self.loss, self._boldness = likelihood.losses(self.people, self.common), np.ones(2)
 
     def posteriors(self, lengths: tuple[int, ...], bounds: Doubles) -> Iterator[tuple[Posterior, list[Posterior]]]:
-        """After each of ever longer blocks: what it found, and what separate groups of its chains found.
+        """After each of ever longer blocks: what it found, and what it found without each group of its chains.
 
         Each block tunes the moves for the next.
         """
@@ -51,7 +51,7 @@ class Chains:
             block = self._run(length)
             seen, chains = block.kept, np.arange(len(self.people))
             if number >= len(_WARMING):
-                groups = [self._posterior(block, chains[first::_GROUPS], bounds) for first in range(_GROUPS)]
+                groups = [self._posterior(block, chains[chains % _GROUPS != each], bounds) for each in range(_GROUPS)]
                 yield self._posterior(block, chains, bounds), groups
 
     def _run(self, length: int) -> _Block:

@@ -71,7 +71,7 @@ def _estimate(given: Objective, hierarchy: Hierarchy, seed: int, intervals: bool
             start = likelihood.objective.position(pooled.values_of_one(search(pooled, seed).position[0]))
             count = int(np.clip(_DECISIONS_A_PASS // given.score.size, *_CHAINS))
             for posterior, groups in Chains(likelihood, start, count, random).posteriors(_BLOCKS, bounds):
-                unsteady = summary.unsteady(posterior, groups, _STEADY) if intervals else []
+                unsteady = summary.unsteady(groups, _STEADY) if intervals else []
                 if posterior.error < _PRECISE and not unsteady:
                     break
     assert posterior is not None

@@ -76,12 +76,10 @@ class Summary:
             p=np.where(shown, p, np.nan)[order],
         )
 
-    def unsteady(self, whole: Posterior, groups: list[Posterior], allowed: float) -> list[str]:
-        """The numbers whose standard error is not yet known that closely, to judge by separate groups of chains."""
-        logs = np.log(np.array([self._standard_errors(each) for each in (whole, *groups)]).clip(1e-300))
-        # Short chains err to one side, and by as many times less in the whole as there are further groups.
-        bias = (logs[1:].mean(axis=0) - logs[0]) / (len(groups) - 1)
-        errors = np.hypot(logs[1:].std(axis=0, ddof=1) / np.sqrt(len(groups)), bias)
+    def unsteady(self, jackknife: list[Posterior], allowed: float) -> list[str]:
+        """The numbers whose standard error is not yet known that closely, to judge by leaving out groups of chains."""
+        logs = np.log(np.array([self._standard_errors(each) for each in jackknife]).clip(1e-300))
+        errors = logs.std(axis=0) * np.sqrt(len(jackknife) - 1)
         return [name for name, error in zip(self.names, errors, strict=True) if error > allowed]
 
     def _standard_errors(self, posterior: Posterior) -> Doubles:
