@@ -121,6 +121,11 @@ class Varying(Wrapper):
         """With an effect for each category and number in the data, or as the task's people follow it."""
         bound = self._with_centre_bound(task)
         if task.traits:
+            if unknown := [name for name in self._trait_names if name not in task.traits]:
+                raise InputError(
+                    f"a parameter can vary with {listed(task.traits)} in these data, but not with {unknown[0]!r}; "
+                    "keep a column of your own file with covariates= or --covariates"
+                )
             bound = bound._meeting({name: task.traits[name] for name in self._trait_names})
         if not task.people:
             return bound

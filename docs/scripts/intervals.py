@@ -1,4 +1,4 @@
-"""How often the 95% intervals of a pooled `fit` cover the truth, on simulated subjects. For docs/evidence/statistics.md.
+"""How often the 95% intervals of a pooled fit cover the truth, in simulations. For docs/evidence/statistics.md.
 
 python docs/scripts/intervals.py [--repeats N] [--workers N] [CASE ...]
 """

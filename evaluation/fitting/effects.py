@@ -83,7 +83,12 @@ class Effects(Estimator[Varying]):
             notes += [
                 f"The effect {key} has no interval and no test, because {why}." for key, why in untestable.items()
             ]
-        return {**found, "smooth": found["smooth"] or bool(withheld), "notes": [*found.get("notes", []), *notes]}
+        return {
+            **found,
+            "void": [*twins, *idle],
+            "smooth": found["smooth"] or bool(withheld),
+            "notes": [*found.get("notes", []), *notes],
+        }
 
 
 def _within_limits(model: Varying, found: Estimated) -> Estimated:
@@ -99,11 +104,12 @@ def _within_limits(model: Varying, found: Estimated) -> Estimated:
 
 
 def effect_table(model: Varying, found: Estimated, units: int) -> pd.DataFrame:
-    """An effect that the data do not identify has a row, but no numbers."""
+    """An effect that is void has a row, but no numbers."""
     rows, places = [], {name: place for place, (_, name) in enumerate(found["values"])}
     for key, effect in model.effects.items():
         value = error = low = high = p = np.nan
-        if key in places and found["identified"][place := places[key]]:
+        if key in places and key not in found["void"]:
+            place = places[key]
             value, (error, low, high), p = found["values"][0, key], found["spreads"][place], found["p"][place]
         if (
             not found["smooth"] and error > 0 and not np.isnan(p)

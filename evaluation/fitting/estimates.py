@@ -30,6 +30,8 @@ class Estimated(TypedDict):
     """For each value, the p-value of its being 0, or NaN."""
     log_likelihood: NotRequired[float]
     """Where it is not that of a replay, because a person keeps their type from one episode to the next."""
+    void: NotRequired[list[str]]
+    """The effects that no amount of such data could tell."""
     notes: NotRequired[list[str]]
 
 

@@ -7,7 +7,7 @@ from baseline_learners.core.learner import Learner
 from evaluation.data.dataset import Dataset
 from evaluation.scores.playback import Forecasts, Playback
 from evaluation.scores.score import Score
-from evaluation.scores.traits import TraitsOf
+from evaluation.scores.traits import traits_of
 from limited_info_envs import InputError
 from limited_info_envs.core.feedback import provides
 from limited_info_envs.lanes.policy import Task
@@ -40,7 +40,7 @@ def admit(
 ) -> Entrant:
     """Raises `InputError` with the reason if ``learner`` cannot take part. Data not ``scored`` only calibrate."""
     require_lanes(learner, 1)
-    learner = learner.bound_to(Task(studies=tuple(data.studies) if scored else (), traits=TraitsOf(data)))
+    learner = learner.bound_to(Task(studies=tuple(data.studies) if scored else (), traits=traits_of(data)))
     learner = learner.on(data) if isinstance(learner, Forecasts) else learner
     notes = [*learner.hints.notes, *_feedback_note(learner, data, more_feedback)]
     data, stand_ins = data.with_feedback(learner.needs), {}

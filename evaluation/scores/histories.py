@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from evaluation.data.meetings import profiles, starts_decision
 from limited_info_envs import Design, Seat
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask
 from limited_info_envs.core.feedback import FeedbackLevel, level_used
+from limited_info_envs.core.on_request import OnRequest
 
 ROWS = "rows of the data"
 """(decision, lane): positions in `Dataset.choices`. That of a decision which is not scored has its bits flipped."""
@@ -215,28 +217,17 @@ def _join_holds(
     )
 
 
-class PeopleIn(Mapping[str, Any]):
-    """Who is in each lane of a replay, as `Task.people`. An entry is gathered only if a learner asks for it."""
+def people_in(batch: Batch, histories: Indices) -> OnRequest:
+    """Who is in each lane of a replay, as `Task.people`."""
 
-    def __init__(self, batch: Batch, histories: Indices) -> None:
-        self._batch, self._histories, self._names = batch, histories, ("treatment", *batch.traits, ROWS)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __getitem__(self, name: str) -> Any:
-        batch = self._batch
-        if name == "treatment":
-            return batch.treatment
-        if name == ROWS:
-            assert batch.row is not None
-            return np.where(batch.scored, batch.row, ~batch.row)[:, self._histories]
-        if name in batch.changing and ((own := batch.changing[name][:, self._histories]) != own[0]).any():
+    def trait(name: str) -> Any:
+        if name in batch.changing and ((own := batch.changing[name][:, histories]) != own[0]).any():
             return own
-        return batch.traits[name][self._histories]
+        return batch.traits[name][histories]
+
+    def rows() -> Indices:
+        assert batch.row is not None
+        return np.where(batch.scored, batch.row, ~batch.row)[:, histories]
+
+    traits = {name: partial(trait, name) for name in batch.traits}
+    return OnRequest({"treatment": lambda: batch.treatment, **traits, ROWS: rows})

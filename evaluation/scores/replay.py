@@ -7,7 +7,7 @@ import numpy as np
 
 from baseline_learners import Batch, Learner
 from baseline_learners.core.state import forecast_of
-from evaluation.scores.histories import PeopleIn
+from evaluation.scores.histories import people_in
 from limited_info_envs import Feedback
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask, helper, kernel, lane_array
 from limited_info_envs.core.loop import Loop
@@ -83,7 +83,7 @@ def watched(learner: Learner, batch: Batch, seed: int) -> Iterator[Learner]:
 
 
 def _started(learner: Learner, batch: Batch, histories: Indices, seed: int) -> Learner:
-    learner = learner.bound_to(Task(people=PeopleIn(batch, histories)))
+    learner = learner.bound_to(Task(people=people_in(batch, histories)))
     return learner.start(batch.seat, Streams(seed, histories))
 
 

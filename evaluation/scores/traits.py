@@ -1,56 +1,39 @@
 """The treatments, roles and covariates on which parameters may depend."""
 
-from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from baseline_learners.populations.varying import Numbers, Trait
 from evaluation.data.dataset import Dataset
 from limited_info_envs import InputError
-from limited_info_envs.core.checks import listed
+from limited_info_envs.core.on_request import OnRequest
 
 _MOST_CATEGORIES = 20
 
 
-class TraitsOf(Mapping[str, Trait]):
-    """The values that each takes in ``data``. One is looked at only when a learner asks for it."""
-
-    def __init__(self, data: Dataset) -> None:
-        self._data, self._names = data, ("treatment", "role", *data.covariates)
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._names)
-
-    def __len__(self) -> int:
-        return len(self._names)
-
-    def __contains__(self, name: object) -> bool:
-        return name in self._names
-
-    def __getitem__(self, name: str) -> Trait:
-        if self._data.frequencies is not None:
-            raise InputError(f"effects need people's choices, but {self._data.name} has only overall frequencies")
-        return _trait(self._data, name, _column(self._data, name))
+def traits_of(data: Dataset) -> OnRequest:
+    """The values that each takes, as `Task.traits`."""
+    return OnRequest({name: partial(_trait, data, name) for name in ("treatment", "role", *data.covariates)})
 
 
 def _column(data: Dataset, name: str) -> "pd.Series[Any]":
-    if name not in (known := ("treatment", "role", *data.covariates)):
-        raise InputError(
-            f"a parameter can vary with {listed(known)} in {data.name}, but not with {name!r}; "
-            "keep a column of your own file with covariates= or --covariates"
-        )
+    if data.frequencies is not None:
+        raise InputError(f"effects need people's choices, but {data.name} has only overall frequencies")
     column = data.choices[name]
-    if missing := int(column.isna().sum()):
+    if missing := int((column.isna() | column.isin([np.inf, -np.inf])).sum()):
         raise InputError(f"{name} is missing in {missing:,} rows of {data.name}; fill it in, or leave those people out")
     return column
 
 
 def _is_numeric(name: str, column: "pd.Series[Any]") -> bool:
-    return name not in ("treatment", "role") and pd.api.types.is_numeric_dtype(column)
+    return name not in ("treatment", "role") and column.dtype.kind in "iuf"
 
 
-def _trait(data: Dataset, name: str, column: "pd.Series[Any]") -> Trait:
+def _trait(data: Dataset, name: str) -> Trait:
+    column = _column(data, name)
     present = {*map(str, column[data.choices["scored"]].unique())}
     if _is_numeric(name, column):
         people = column.groupby([data.choices["session"], data.choices["subject"]], observed=True).mean()

@@ -267,3 +267,14 @@ def test_an_effect_in_a_hierarchy_is_the_difference_of_its_peoples_means(tmp_pat
     assert (treated.stay, treated.stay_spread) == pytest.approx(
         (second.mean(), found.parameters["stay_spread"]), abs=0.01
     )
+
+
+def test_covariates_of_your_own_may_be_truth_values_and_must_fit_the_rows():
+    data = data_of(Inertia(stay=[0.5] * 4 + [1] * 4), 8)
+    treated = data.choices["session"].astype(int) >= 4
+    found = evaluation.fit(data.with_covariates(treated=treated), "inertia", vary={"stay": "treated"}, intervals=False)
+    assert found.tests[["level", "baseline"]].values.tolist() == [["True", "False"]]
+    assert found.tests["effect"].item() == pytest.approx(1 - stays(data)[:4].mean(), abs=2e-3)
+    for wrong in ({"age": [1, 2]}, {"age": treated[::-1]}, {"round": treated}):
+        with pytest.raises(lie.InputError, match=r"one value for each|standard column"):
+            data.with_covariates(**wrong)

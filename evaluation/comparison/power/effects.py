@@ -35,8 +35,8 @@ class Treatments:
         objective = self.objective(self.data(sessions, seed), seed)
         starts = estimator_for(objective.learner).landmarks(objective, seed)
         (found,) = estimate(replace(objective, near=starts), seed)
-        if hopeless := [note for note in found.get("notes", []) if " cannot " in note]:
-            raise InputError(f"no number of sessions would do. {' '.join(hopeless)}")
+        if found["void"]:
+            raise InputError(f"no number of sessions would do. {' '.join(found['notes'])}")
         return starts
 
     def wins(self, sessions: int, experiments: int, starts: Sequence[Doubles | None], seed: int) -> Mask:
