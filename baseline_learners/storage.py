@@ -64,16 +64,16 @@ def _parts(learner: Learner) -> Stored:
             return {"members": {label: _stored(each) for label, each in learner.members_as_given.items()}}
         case Varying():
             traits = {
-                name: asdict(each) if isinstance(each, Numbers) else each for name, each in learner.traits.items()
+                name: asdict(each) if isinstance(each, Numbers) else each for name, each in learner.trait_kinds.items()
             }
             return {
                 "learner": _stored(learner.learner),
                 "vary": learner.vary,
-                "baseline": learner.baseline,
+                "baseline": learner.baseline_levels,
                 "traits": traits,
             }
         case IndividualDifferences():
-            return {"learner": _stored(learner.learner), "shared": learner.shared}
+            return {"learner": _stored(learner.learner), "shared": learner.shared_names}
         case Hierarchy():
             return {"learner": _stored(learner.learner)}
     return {"borrows_name": True} if getattr(learner, "borrows_name", False) else {}

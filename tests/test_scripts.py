@@ -57,6 +57,9 @@ class TestAtATinySize:
         cell = script("differing_intervals").cell("reinforcement, both differ, hierarchical", 8, 2, 1)
         assert float(cell.split(", ")[1]) == pytest.approx(0.7, abs=0.06)
 
+    def test_path_fits(self, script):
+        assert script("path_fits").gap_to_the_truth(0, pairs=200) < 0.001
+
     def test_power(self, script):
         assert script("power").beats_every_rival(0)
 

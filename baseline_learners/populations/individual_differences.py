@@ -65,7 +65,7 @@ class IndividualDifferences(People):
         self._set(given)
 
     def __repr__(self) -> str:
-        shared = f", shared={self.shared!r}" if self.shared else ""
+        shared = f", shared={self.shared_names!r}" if self.shared_names else ""
         own = f"heterogeneity={self.heterogeneity!r}, types={self.types!r}"
         return f"{type(self).__name__}({self.centre!r}{shared}, {own})"
 

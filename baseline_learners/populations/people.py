@@ -28,16 +28,16 @@ class People(Wrapper):
     Subclasses declare ``types``, and say how large the spread of each parameter in ``varying`` is.
     """
 
-    shared: tuple[str, ...]
+    shared_names: tuple[str, ...]
     """The parameters that were declared to be the same for everybody."""
     varying: tuple[str, ...]
 
     def spread_over(self, inner: Learner, shared: str | Iterable[str], held: Iterable[str] = ()) -> None:
         """Call this from the constructor. People differ in all that fitting could search for, except for these."""
         require_fitted(inner, inner.name)
-        self.shared = (shared,) if isinstance(shared, str) else tuple(shared)
-        known_names(type(inner).__name__, self.shared, inner.declared)
-        same = {*self.shared, *held}
+        self.shared_names = (shared,) if isinstance(shared, str) else tuple(shared)
+        known_names(type(inner).__name__, self.shared_names, inner.declared)
+        same = {*self.shared_names, *held}
         self.varying = tuple(
             name for name, each in inner.declared.items() if each.searched_by_lane and name not in same
         )

@@ -111,8 +111,8 @@ class Varying(Wrapper):
         if not isinstance(baseline, Mapping | None):
             raise InputError(f"baseline must name categories, as in {{'treatment': 'control'}}; got {baseline!r}")
         known_names("baseline", baseline or {}, self._trait_names)
-        self.baseline = {name: str(level) for name, level in (baseline or {}).items()}
-        self.traits: dict[str, Trait] = {}
+        self.baseline_levels = {name: str(level) for name, level in (baseline or {}).items()}
+        self.trait_kinds: dict[str, Trait] = {}
         self.effects: dict[str, Effect] = {}
         self.wrap(inner, "varying", {})
         self._set(given)
@@ -129,7 +129,7 @@ class Varying(Wrapper):
             bound = bound._meeting({name: task.traits[name] for name in self._trait_names})
         if not task.people:
             return bound
-        people = {name: np.asarray(task.people[name]) for name in bound.traits if name in task.people}
+        people = {name: np.asarray(task.people[name]) for name in bound.trait_kinds if name in task.people}
         if not (changing := [name for name, each in people.items() if each.ndim == 2]):
             return bound.for_people(people)
         changes = np.any([(people[name] != np.roll(people[name], 1, axis=0)).any(axis=1) for name in changing], axis=0)
@@ -160,11 +160,11 @@ class Varying(Wrapper):
 
     def _meeting(self, traits: Mapping[str, Trait]) -> Self:
         """A model that has met data before keeps its effects, which must then cover these ``traits``."""
-        if not self.traits:
+        if not self.trait_kinds:
             for name, kind in traits.items():
                 _require_variation(name, kind)
             return self.knowing({name: self._baseline_first(name, kind) for name, kind in traits.items()})
-        for name, known in self.traits.items():
+        for name, known in self.trait_kinds.items():
             kind = traits[name]
             if isinstance(known, Numbers) != isinstance(kind, Numbers):
                 had, has = ("numbers", "categories") if isinstance(known, Numbers) else ("categories", "numbers")
@@ -174,19 +174,19 @@ class Varying(Wrapper):
         return self
 
     def _baseline_first(self, name: str, kind: Trait) -> Trait:
-        if name not in self.baseline:
+        if name not in self.baseline_levels:
             return kind
         if isinstance(kind, Numbers):
             raise InputError(
                 f"{name} holds numbers, which have no baseline; declare codes with categories= or --categories"
             )
-        first = one_of(f"the baseline of {name}", self.baseline[name], kind)
+        first = one_of(f"the baseline of {name}", self.baseline_levels[name], kind)
         return (first, *(level for level in kind if level != first))
 
     def knowing(self, traits: Mapping[str, Trait]) -> Self:
         """A copy with an effect of 0 for each category of these ``traits`` after the first, and for each number."""
         known = copy.copy(self)
-        known.traits, known.effects, declared = dict(traits), {}, dict(self.declared)
+        known.trait_kinds, known.effects, declared = dict(traits), {}, dict(self.declared)
         for name, trait in ((name, trait) for name, several in self.vary.items() for trait in several):
             kind, span = traits[trait], self.declared[name].search_range(_ANY_SCALE)
             for level in ("",) if isinstance(kind, Numbers) else kind[1:]:
@@ -213,7 +213,7 @@ class Varying(Wrapper):
         """
         shifts = dict[str, Any]()
         for key, effect in self.effects.items():
-            dose = effect.dose(self.traits[effect.trait], traits[effect.trait]) if effect.trait in traits else 0
+            dose = effect.dose(self.trait_kinds[effect.trait], traits[effect.trait]) if effect.trait in traits else 0
             shifts[effect.parameter] = shifts.get(effect.parameter, 0) + dose * getattr(self, key)
         logs, limits = {each.parameter: each.log for each in self.effects.values()}, self.learner.declared
         values = {name: moved(getattr(self, name), by, logs[name], limits[name]) for name, by in shifts.items()}

@@ -24,6 +24,10 @@ class Wrapper(Learner):
         own = {**type(self).declared, **more}
         if taken := [name for name in own if name in inner.declared]:
             raise InputError(f"{inner.name} already has {listed(taken)}, so {type(self).__name__} cannot add that")
+        if taken := [name for name in inner.declared if name == "learner" or hasattr(self, name)]:
+            raise InputError(
+                f"{type(self).__name__} needs the name {listed(taken)}; give that parameter of {inner.name} another"
+            )
         vars(self).update(name=f"{prefix}-{inner.name}", declared={**inner.declared, **own})
         Learner.__init__(self)
         self._adopt(inner)

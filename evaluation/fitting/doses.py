@@ -53,7 +53,7 @@ class Doses(NamedTuple):
         effect, dose, units = self.model.effects[key], self.of[key], np.unique(self.unit)
         if len(units) < FEWEST_TESTED:
             return f"a test needs at least {FEWEST_TESTED} independent units"
-        if isinstance(kind := self.model.traits[effect.trait], Numbers):
+        if isinstance(kind := self.model.trait_kinds[effect.trait], Numbers):
             # If all units but one share a value, one of any two has it.
             shared = [dose[self.unit == each][0] for each in units[:2]]
             is_alone = any(len(np.unique(self.unit[dose != each])) < 2 for each in shared)
@@ -88,7 +88,7 @@ def doses_in(score: Score, model: Varying) -> Doses:
         for name in ("unit", "part")
     )
     values = {
-        name: np.concatenate([each.trait(name)[each.scored] for each in score.histories]) for name in model.traits
+        name: np.concatenate([each.trait(name)[each.scored] for each in score.histories]) for name in model.trait_kinds
     }
-    doses = {key: each.dose(model.traits[each.trait], values[each.trait]) for key, each in model.effects.items()}
+    doses = {key: each.dose(model.trait_kinds[each.trait], values[each.trait]) for key, each in model.effects.items()}
     return Doses(model, unit, part, {key: each.astype(float) for key, each in doses.items()})

@@ -115,7 +115,7 @@ def effect_table(model: Varying, found: Estimated, units: int) -> pd.DataFrame:
             not found["smooth"] and error > 0 and not np.isnan(p)
         ):  # Slopes mislead here, so it must also pass the refits.
             p = max(p, 2 * float(special.stdtr(min(units, MOST_GROUPS) - 1, -abs(value) / error)))
-        kind, scale = model.traits[effect.trait], "log ratio" if effect.log else "difference"
+        kind, scale = model.trait_kinds[effect.trait], "log ratio" if effect.log else "difference"
         baseline = "" if isinstance(kind, Numbers) else kind[0]
         if key not in model.given:
             rows.append((effect.parameter, effect.trait, effect.level, baseline, scale, value, error, low, high, p))

@@ -29,8 +29,8 @@ def requested_model(
     baseline: Baseline | None,
     by_likelihood: bool,
 ) -> Request:
-    if vary is None and isinstance(learner, Varying) and not learner.traits:
-        vary, baseline = learner.vary, baseline or learner.baseline
+    if vary is None and isinstance(learner, Varying) and not learner.trait_kinds:
+        vary, baseline = learner.vary, baseline or learner.baseline_levels
         learner = learner.centre
     by, note = _default(learner, data, by_likelihood) if by is None else (one_of("by", by, get_args(Pooling)), "")
     if by == "hierarchical":

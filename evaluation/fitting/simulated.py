@@ -82,6 +82,25 @@ class _Simulator:
             points, effort = _Points(points.position[kept], points.nudges[kept]), 1.7 * effort
         return points
 
+    def first_look(self) -> _Points:
+        """Points that are spread evenly over the ranges."""
+        from scipy.stats import qmc  # It takes half a second to load, and most searches do without it.
+
+        slots = len(self.objective.ranges)
+        position = qmc.Sobol(slots, rng=self.random).random(2 ** min(5 + slots, 9))
+        return _Points(position, np.broadcast_to(_FIRST_WIDTH * np.eye(slots), (len(position), slots, slots)))
+
+    def as_good_as(self, position: Doubles) -> Doubles:
+        """(point, slot): ``position``, and places along the score's valleys that the units do not tell from it."""
+        objective, stage = self.objective, _STAGES[0]
+        path = self.descended(self.best(self.first_look(), stage.starts, stage.choosing), stage)
+        points: Doubles = np.concatenate([position[None], *(each.position for each in path)])
+        learners = objective.learners(objective.values(points))
+        by_unit = objective.score.at(_STAGES[-2].effort).by_unit(learners, len(points), objective.seed)
+        worse, units = by_unit - by_unit[0], by_unit.shape[1]
+        # Near an optimum, twice this ratio is the distance from it in standard errors.
+        return points[2 * worse.mean(axis=1) <= student(units) * worse.std(axis=1, ddof=1) / np.sqrt(units)]
+
     def slopes(self, points: _Points, effort: float) -> Doubles:
         """Of the residuals, as (start, slot, cell)."""
         ends = (points.position[:, None] + np.array([-points.nudges, points.nudges])).clip(0, 1)
@@ -123,11 +142,8 @@ def _stepped(position: Doubles, local: Local, reach: float) -> Doubles:
 
 def simulated_optimum(objective: Objective, random: np.random.Generator) -> Doubles:
     """Many points get a first look, and ever fewer of them descend, with ever more simulated groups."""
-    from scipy.stats import qmc  # It takes half a second to load, and most searches do without it.
-
-    simulator, slots = _Simulator(objective, random), len(objective.ranges)
-    position = qmc.Sobol(slots, rng=random).random(2 ** min(5 + slots, 9))
-    points = _Points(position, np.broadcast_to(_FIRST_WIDTH * np.eye(slots), (len(position), slots, slots)))
+    simulator = _Simulator(objective, random)
+    points = simulator.first_look()
     for stage in _STAGES:
         path = simulator.descended(simulator.best(points, stage.starts, stage.choosing), stage)
         points = path[-1]
@@ -139,7 +155,8 @@ def simulated_optimum(objective: Objective, random: np.random.Generator) -> Doub
 def simulated_intervals(objective: Objective, position: Doubles) -> Doubles:
     """(slot, 3): a standard error and a 95% interval, from straight lines through the shares around ``position``.
 
-    They hold the noise between units, and what the pull may have cost a truth that lies anywhere in the ranges.
+    They hold the noise between units, and what the pull may have cost a truth that lies anywhere in the ranges. A
+    valley bends away from those lines, so the interval also takes in the places along it that fit as well.
     """
     score, slots, stage = objective.score, len(position), _STAGES[-1]
     if (units := len(score.units)) < 2:
@@ -159,8 +176,10 @@ def simulated_intervals(objective: Objective, position: Doubles) -> Doubles:
         np.linalg.norm(simulator.pull * inverse, axis=1) / 12**0.5,
     )
     margins, errors = np.hypot(student(units) * noise, NORMAL * bias), np.hypot(noise, bias)
-    found = []
-    for span, at, error, margin in zip(objective.ranges.values(), position, errors, margins, strict=True):
-        below, above, low, high = span.at(np.clip(at + np.array([-error, error, -margin, margin]), 0, 1))
+    rivals, found = simulator.as_good_as(position), []
+    for slot, span in enumerate(objective.ranges.values()):
+        at, error, margin = position[slot], errors[slot], margins[slot]
+        limits = min(at - margin, rivals[:, slot].min()), max(at + margin, rivals[:, slot].max())
+        below, above, low, high = span.at(np.clip([at - error, at + error, *limits], 0, 1))
         found.append(((above - below) / 2, low, high))
     return np.array(found)

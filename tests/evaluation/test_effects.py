@@ -278,3 +278,17 @@ def test_covariates_of_your_own_may_be_truth_values_and_must_fit_the_rows():
     for wrong in ({"age": [1, 2]}, {"age": treated[::-1]}, {"round": treated}):
         with pytest.raises(lie.InputError, match=r"one value for each|standard column"):
             data.with_covariates(**wrong)
+
+
+@pytest.mark.parametrize("name", ["baseline", "traits", "shared"])
+def test_a_users_parameter_may_have_the_name_of_an_option(name):
+    data = data_of([Reinforcement(discount=0.3), Reinforcement(discount=0.9)], 4)
+    own = type("Own", (Reinforcement,), {name: parameter(0.25, 0, 1)})(**{name: 0.5})
+    found, plain = (evaluation.fit(data, each, vary={"discount": "role"}, workers=1) for each in (own, "reinforcement"))
+    assert getattr(found.learner, name) == 0.5
+    assert found.tests["p"].tolist() == pytest.approx(plain.tests["p"].tolist(), rel=0.01)
+
+
+def test_a_parameter_that_would_replace_a_part_of_the_model_is_refused():
+    with pytest.raises(ValueError, match="Varying needs the name 'effects'"):
+        Varying(type("Own", (Reinforcement,), {"effects": parameter(0.25, 0, 1)})(), {"discount": "role"})

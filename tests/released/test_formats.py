@@ -84,6 +84,14 @@ def test_a_result_in_the_third_format_opens_whole_and_makes_a_report(tmp_path):
     assert tmp_path / "paths.png" in board.save(tmp_path)
 
 
+def test_a_result_in_the_fourth_format_opens_whole_and_makes_a_report(tmp_path):
+    path = FIRST.with_name("format-4-result.json")
+    board, stored = evaluation.load_result(path), json.loads(path.read_text())
+    assert_holds_the_tables(board, stored)
+    assert (stored["format_version"], board.could_be_best("log_loss")) == (4, ["inertia"])
+    assert tmp_path / "report.html" in board.save(tmp_path)
+
+
 def test_a_fit_without_learners_opens_with_all_its_tables(tmp_path):
     file = FIRST.with_name("0.2.0") / "simulated-fit.json"
     stored, found = json.loads(file.read_text()), evaluation.load_result(file)

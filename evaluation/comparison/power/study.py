@@ -194,9 +194,9 @@ def _by_treatment(design: Design, truth: Any, values: Mapping[str, Any], several
     if isinstance(truth, Mapping):
         given = {str(name): [make_learner(each) for each in as_list(own)] for name, own in truth.items()}
     elif isinstance(truth, Varying):
-        if not truth.traits or {*truth.traits} - {"treatment", "role"}:
+        if not truth.trait_kinds or {*truth.trait_kinds} - {"treatment", "role"}:
             raise InputError("a truth with effects must have been fitted, and to treatments or roles alone")
-        names: Any = truth.traits.get("treatment", ("1", "2")[:fewest])
+        names: Any = truth.trait_kinds.get("treatment", ("1", "2")[:fewest])
         given = {
             name: [truth.bound_to(Task(people={"treatment": name, "role": role})) for role in design.game.roles]
             for name in names
