@@ -13,7 +13,7 @@ from evaluation.fitting.descent import newton_steps
 from evaluation.fitting.objective import Local, Objective
 from evaluation.fitting.starts import apart
 from evaluation.results.statistics import NORMAL, student
-from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles, Mask
 
 PULL = 0.1
 """It costs this much of the score, divided by the number of players, to move a parameter by the whole of its range."""
@@ -99,7 +99,8 @@ class _Simulator:
         by_unit = objective.score.at(_STAGES[-2].effort).by_unit(learners, len(points), objective.seed)
         worse, units = by_unit - by_unit[0], by_unit.shape[1]
         # Near an optimum, twice this ratio is the distance from it in standard errors.
-        return points[2 * worse.mean(axis=1) <= student(units) * worse.std(axis=1, ddof=1) / np.sqrt(units)]
+        alike: Mask = 2 * worse.mean(axis=1) <= student(units) * worse.std(axis=1, ddof=1) / np.sqrt(units)
+        return points[alike]
 
     def slopes(self, points: _Points, effort: float) -> Doubles:
         """Of the residuals, as (start, slot, cell)."""

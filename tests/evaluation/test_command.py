@@ -1,4 +1,5 @@
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,7 @@ def test_the_readme_shows_the_chicken_leaderboard(command, study, tmp_path):
     assert (tmp_path / "results/paths.png").read_bytes().startswith(b"\x89PNG")
     for name in ("generalist", "count-table", "reinforcement", "modified-ewa", "payoff-assessment", "inertia"):
         printed, shown = (
-            next(line for line in text.splitlines() if line.startswith(name) and "±" in line).split()[1::2]
+            re.findall(r"([\d.]+) ±", next(line for line in text.splitlines() if line.startswith(name) and "±" in line))
             for text in (result.stdout, README)
         )
         assert list(map(float, printed)) == pytest.approx(list(map(float, shown)), abs=0.003)
