@@ -8,7 +8,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+import evaluation
 import limited_info_envs as lie
+from baseline_learners import PayoffAssessment
 
 ROOT = Path(__file__).parents[1]
 SCRIPTS = sorted([*(ROOT / "docs/scripts").glob("*.py"), *(ROOT / "benchmarks").glob("*.py")])
@@ -59,6 +61,44 @@ class TestAtATinySize:
 
     def test_path_fits(self, script):
         assert script("path_fits").gap_to_the_truth(0, pairs=200) < 0.001
+
+    def test_recovery(self, script):
+        module = script("recovery")
+        assert module.recovered(module.TRUTHS[0], 2).loc["discount", "median"] == pytest.approx(0.7, abs=0.06)
+
+    def test_hill_climbing(self, script, study):
+        assert script("hill_climbing_cost_sharing").play("payoff-assessment", "serial", 50)["at equilibrium"] > 0.5
+        module = script("hill_climbing_scores")
+        first = dict(list(module.ingredients().items())[:2])
+        plain, with_habit = module.scores(study("el_farol", "only score"), first)[list(first)]
+        assert with_habit < plain
+
+    def test_similarity_windows(self, script):
+        people = "reinforcement(window=3, discount=0.8, precision=0.03)"
+        data = evaluation.simulate_choices(lie.serial_cost(rounds=30), people, 12)
+        before, after, *_ = script("similarity_windows").compared(data, "reinforcement")
+        assert after < before
+
+    def test_million_decisions(self, script):
+        assert script("million_decisions").measured(5).startswith("1,000 decisions")
+
+    def test_rl_agents(self, script):
+        module = script("rl_agents")
+        assert module.usual_demands("payoff-assessment").startswith("(4, 6)")
+        early, overall = map(
+            float, module.earnings(PayoffAssessment(rate=0.3, noise=0.3, initial=1), module.FAMILIES[0]).split("|")
+        )
+        assert early < overall
+
+    def test_anchored_agents(self, script, study, monkeypatch):
+        study("el_farol")
+        module = script("anchored_agents")
+        monkeypatch.setattr(module, "AGENTS", {"chance": "random"})
+        assert module.row("el_farol")[-1].endswith("/ 0.500")
+
+    def test_ioannou_romero_people(self, script, study):
+        table = script("ioannou_romero_people").table_of(study("stag_hunt", "adults, stag hunt"), 4, 1)
+        assert len(table.splitlines()) == 5
 
     def test_power(self, script):
         assert script("power").beats_every_rival(0)

@@ -28,6 +28,16 @@ def with_interval(row: "pd.Series[float]") -> str:
     return f"{row['held_out']:.2f}{interval}"
 
 
+def table_of(data, pairs, workers):
+    lines = ["| model | action | strategy | difference | unfitted | best on all units |", "|---|--:|--:|--:|--:|---|"]
+    table = held_out_distances(data, pairs=pairs, workers=workers, progress=True)
+    for model, rows in table.groupby("model", sort=False):
+        held_out = " | ".join(with_interval(row) for _, row in rows.iterrows())
+        unfitted, best = rows["unfitted"][:2].map("{:.2f}".format), rows["best_on_all_units"][:2]
+        lines.append(f"| {model} | {held_out} | {', '.join(unfitted)} | {', '.join(best)} |")
+    return "\n".join(lines)
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--pairs", type=int, default=600)
@@ -37,9 +47,4 @@ if __name__ == "__main__":
         data = evaluation.load_dataset(name, treatment)
         endings = Counter(map(ending, pairs_of(data).actions))
         print(f"\n{data.name}, {len(data.units)} units; endings of {endings.total()} pairs: {endings.most_common(4)}\n")
-        print("| model | action | strategy | difference | unfitted | best on all units |\n|---|--:|--:|--:|--:|---|")
-        table = held_out_distances(data, pairs=given.pairs, workers=given.workers, progress=True)
-        for model, rows in table.groupby("model", sort=False):
-            held_out = " | ".join(with_interval(row) for _, row in rows.iterrows())
-            unfitted, best = rows["unfitted"][:2].map("{:.2f}".format), rows["best_on_all_units"][:2]
-            print(f"| {model} | {held_out} | {', '.join(unfitted)} | {', '.join(best)} |", flush=True)
+        print(table_of(data, given.pairs, given.workers), flush=True)

@@ -12,11 +12,17 @@ import limited_info_envs as lie
 
 ENV = lie.serial_cost(rounds=100, payoff_noise=1)  # Noise makes every payoff distinct, the reader's worst case.
 
-if __name__ == "__main__" and len(sys.argv) == 1:
+
+def measured(sessions):
+    """The file is read in a new process, whose time and memory leave out the simulation."""
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "million.csv")
-        evaluation.simulate_choices(ENV, "reinforcement", sessions=5_000).choices.to_csv(path, index=False)
-        subprocess.run([sys.executable, __file__, path], check=True)
+        path = Path(folder, "choices.csv")
+        evaluation.simulate_choices(ENV, "reinforcement", sessions=sessions).choices.to_csv(path, index=False)
+        return subprocess.run([sys.executable, __file__, path], check=True, capture_output=True, text=True).stdout
+
+
+if __name__ == "__main__" and len(sys.argv) == 1:
+    print(measured(5_000), end="")
 elif __name__ == "__main__":
     data = evaluation.read_choices(sys.argv[1], ENV)
     print(data.describe(), evaluation.score(data, "reinforcement").mean().round(4).to_dict())

@@ -12,8 +12,12 @@ TRUTHS = [
     Inertia(stay=0.8),
 ]
 
+
+def recovered(truth, repeats=200):
+    return evaluation.recover_parameters(ENV, truth, sessions=30, repeats=repeats, by="pooled")
+
+
 if __name__ == "__main__":
     print(evaluation.recover_models(ENV, TRUTHS, sessions=30, repeats=20), flush=True)
     for truth in TRUTHS:
-        table = evaluation.recover_parameters(ENV, truth, sessions=30, repeats=200, by="pooled")
-        print(f"\n{truth.name}\n{table.round(3).to_string()}", flush=True)
+        print(f"\n{truth.name}\n{recovered(truth).round(3).to_string()}", flush=True)

@@ -32,12 +32,13 @@ def earnings(learner: Learner, family: Family) -> str:
     return f"{np.mean(means[:10]):.2f} | {np.mean(means):.2f}"
 
 
-for frozen in rl.FrozenPPO, rl.FrozenA2C, rl.FrozenDQN, rl.FrozenRecurrentPPO:
-    print(f"| `{frozen.name}` |", *(f"{usual_demands(frozen(seed=seed, seeds=1))} |" for seed in SEEDS), flush=True)
-print()
-for learner in (
-    *(rl.MetaTrained(seed=seed, seeds=1) for seed in SEEDS),
-    *(rl.ScratchPPO(), rl.ScratchA2C(), rl.ScratchDQN()),
-    PayoffAssessment(rate=0.3, noise=0.3, initial=1),
-):
-    print(f"| `{learner.label}` |", *(f"{earnings(learner, family)} |" for family in FAMILIES), flush=True)
+if __name__ == "__main__":
+    for frozen in rl.FrozenPPO, rl.FrozenA2C, rl.FrozenDQN, rl.FrozenRecurrentPPO:
+        print(f"| `{frozen.name}` |", *(f"{usual_demands(frozen(seed=seed, seeds=1))} |" for seed in SEEDS), flush=True)
+    print()
+    for learner in (
+        *(rl.MetaTrained(seed=seed, seeds=1) for seed in SEEDS),
+        *(rl.ScratchPPO(), rl.ScratchA2C(), rl.ScratchDQN()),
+        PayoffAssessment(rate=0.3, noise=0.3, initial=1),
+    ):
+        print(f"| `{learner.label}` |", *(f"{earnings(learner, family)} |" for family in FAMILIES), flush=True)
