@@ -62,6 +62,11 @@ def begin(learner: Any, seat: Seat, streams: Streams) -> Any:
     return started
 
 
+def fields_seen(learner: Any) -> int:
+    """How many of the arrays in a round of `history` go into this learner's feedback."""
+    return 3 + FEEDBACK_LEVELS.index(level_at(learner, "full"))
+
+
 def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices, event: str = "") -> Played:
     """Follow ``rounds`` in these lanes, each of which now and then meets the ``event``: a skip or a restart.
 
@@ -69,7 +74,7 @@ def play(learner: Any, seat: Seat, rounds: list[tuple[Any, ...]], lanes: Indices
     """
     started, forecasts = begin(in_lanes(learner, lanes), seat, Streams(0, lanes)), []
     before, alone, owner = _snapshot(started), len(lanes) == 1, type(learner).__name__
-    filled = 3 + FEEDBACK_LEVELS.index(level_at(learner, "full"))
+    filled = fields_seen(learner)
     with explaining(started):
         for number, record in enumerate(rounds):
             record = record if event == "all feedback" else record[:filled]

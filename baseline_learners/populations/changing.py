@@ -11,11 +11,11 @@ from baseline_learners.core.conformance import TOLERANCE
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Scale
-from baseline_learners.core.state import forecast_of, level_at, retune, shown_state
-from baseline_learners.core.trial import FIRST_ROUNDS, history
+from baseline_learners.core.state import forecast_of, retune, shown_state
+from baseline_learners.core.trial import FIRST_ROUNDS, fields_seen, history
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Floats, Mask
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat
+from limited_info_envs.core.feedback import Feedback, Seat
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.some_lanes import in_lanes, update_where_seen
 
@@ -84,7 +84,7 @@ def _require_changeable(rule: Learner, name: str, seat: Seat) -> None:
 
 
 def _forecasts(started: Learner) -> list[Floats]:
-    filled, found = 3 + FEEDBACK_LEVELS.index(level_at(started, "full")), []
+    filled, found = fields_seen(started), []
     for record in islice(history(started.seat, started.lanes), FIRST_ROUNDS):
         found.append(forecast_of(started).copy())
         started.update(Feedback(*record[:filled]))

@@ -7,6 +7,7 @@ import argparse
 from functools import partial
 
 import numpy as np
+from case_tables import parse_options, print_table
 from scipy import stats
 
 import evaluation
@@ -139,16 +140,14 @@ def power(case, sessions, seed):
     return bool(test["significant"][0] and test["better"][0] == "a"), bool(plain.pvalue <= 0.05 and plain.statistic < 0)
 
 
+def row(study, case, repeats, workers):
+    jobs = [[partial(study, case, n, n * repeats + each) for each in range(repeats)] for n in UNITS]
+    return ["{:.1%}, {:.1%}".format(*np.mean(list(run_jobs(each, workers)), axis=0)) for each in jobs]
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", choices=["alarms", "power"])
-    parser.add_argument("cases", nargs="*", metavar="CASE")
-    parser.add_argument("--repeats", type=int, default=400)
-    parser.add_argument("--workers", type=int)
-    given = parser.parse_intermixed_args()
+    given = parse_options(parser, repeats=400)
     study, cases = (alarms, ALARMS) if given.study == "alarms" else (power, POWER)
-    print(f"| case | {' | '.join(f'{each} sessions' for each in UNITS)} |\n|---{'|--:' * len(UNITS)}|")
-    for case in given.cases or cases:
-        jobs = [[partial(study, case, n, n * given.repeats + each) for each in range(given.repeats)] for n in UNITS]
-        cells = ["{:.1%}, {:.1%}".format(*np.mean(list(run_jobs(each, given.workers)), axis=0)) for each in jobs]
-        print(f"| {case} | {' | '.join(cells)} |", flush=True)
+    print_table(given.cases or cases, UNITS, lambda case: row(study, case, given.repeats, given.workers))

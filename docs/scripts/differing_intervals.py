@@ -5,6 +5,8 @@ python docs/scripts/differing_intervals.py [--repeats N] [--workers N] [CASE ...
 
 import argparse
 
+from case_tables import parse_options, print_table
+
 import evaluation
 import limited_info_envs as lie
 from baseline_learners import EWA, Hierarchy, NoiseLevels, Reinforcement
@@ -47,12 +49,5 @@ def cell(case, sessions, repeats, workers):
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", metavar="CASE")
-    parser.add_argument("--repeats", type=int, default=200)
-    parser.add_argument("--workers", type=int)
-    given = parser.parse_args()
-    print(f"| case | {' | '.join(f'{each} sessions' for each in UNITS)} |\n|---{'|--:' * len(UNITS)}|")
-    for case in given.cases or CASES:
-        cells = [cell(case, sessions, given.repeats, given.workers) for sessions in UNITS]
-        print(f"| {case} | {' | '.join(cells)} |", flush=True)
+    given = parse_options(argparse.ArgumentParser(description=__doc__), repeats=200)
+    print_table(given.cases or CASES, UNITS, lambda case: [cell(case, n, given.repeats, given.workers) for n in UNITS])

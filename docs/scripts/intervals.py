@@ -8,6 +8,7 @@ from functools import partial
 
 import numpy as np
 import pandas as pd
+from case_tables import parse_options, print_table
 
 import evaluation
 import limited_info_envs as lie
@@ -72,14 +73,11 @@ def cell(case, true, sessions, repeats, workers):
     return f"{coverage.min():.1%}, {width.max():.1f}, {low.isna().mean().max():.0%}"
 
 
+def row(case, repeats, workers):
+    true = truth(case)
+    return [cell(case, true, sessions, repeats, workers) for sessions in UNITS]
+
+
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("cases", nargs="*", metavar="CASE")
-    parser.add_argument("--repeats", type=int, default=400)
-    parser.add_argument("--workers", type=int)
-    given = parser.parse_args()
-    print(f"| case | {' | '.join(f'{each} sessions' for each in UNITS)} |\n|---{'|--:' * len(UNITS)}|")
-    for case in given.cases or CASES:
-        true = truth(case)
-        cells = [cell(case, true, sessions, given.repeats, given.workers) for sessions in UNITS]
-        print(f"| {case} | {' | '.join(cells)} |", flush=True)
+    given = parse_options(argparse.ArgumentParser(description=__doc__), repeats=400)
+    print_table(given.cases or CASES, UNITS, lambda case: row(case, given.repeats, given.workers))

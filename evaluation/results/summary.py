@@ -22,11 +22,12 @@ def answer(board: BoardRecord) -> list[str]:
     score, table = board.ranked_by, board.table
     first, chance = table.iloc[0], board.chance[score]
     leader, value = first["learner"], f"{first[score]:.3f}, which is {_against(first[score], chance)}"
+    doubt = _doubt_about_chance(board)
     if len(table) == 1:
-        return [f"The held-out {TITLES[score]} of {leader} is {value}.", *_doubt_about_chance(board)]
+        return [f"The held-out {TITLES[score]} of {leader} is {value}.", *doubt]
     _, *rivals = board.could_be_best(score)
-    if rivals or _doubt_about_chance(board):
-        sentences = [*_doubt_about_chance(board), f"The lowest held-out {TITLES[score]} is that of {leader}: {value}."]
+    if rivals or doubt:
+        sentences = [*doubt, f"The lowest held-out {TITLES[score]} is that of {leader}: {value}."]
     else:
         sentences = [f"The model that predicts best is {leader}. Its held-out {TITLES[score]} is {value}."]
     closest = board.tests[(board.tests["score"] == score) & (board.tests["better"] == leader)].iloc[0]

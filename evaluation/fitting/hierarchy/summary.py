@@ -50,7 +50,7 @@ class Summary:
         clustered, freedom = self._clustered(posterior)
         margin = special.stdtrit(freedom, TAILS[1]) * clustered
         ends = self._natural(np.minimum(low, mean - margin)), self._natural(np.maximum(high, mean + margin))
-        spreads = np.column_stack([self._standard_errors(posterior), *ends])
+        spreads = np.column_stack([self._standard_errors(draws, clustered), *ends])
 
         # An effect is 0 in the middle of its range.
         size, below = np.abs(mean - 0.5), (draws < 0.5).mean(axis=0)
@@ -65,8 +65,9 @@ class Summary:
         identified[slots : 2 * slots] = identified[:slots]
         shown = identified & ~np.isin(names, list(withheld)) & intervals
         order = np.append(np.arange(2 * slots).reshape(2, -1).T, np.arange(2 * slots, len(names)))
+        values = self._natural(mean)
         return Estimated(
-            values={(0, names[place]): float(self._natural(mean)[place]) for place in order},
+            values={(0, names[place]): float(values[place]) for place in order},
             identified=identified[order].tolist(),
             count=int(identified.sum()),
             spreads=np.where(shown[:, None], spreads, np.nan)[order],
@@ -78,17 +79,15 @@ class Summary:
 
     def unsteady(self, jackknife: list[Posterior], allowed: float) -> list[str]:
         """The numbers whose standard error is not yet known that closely, to judge by leaving out groups of chains."""
-        logs = np.log(np.array([self._standard_errors(each) for each in jackknife]).clip(1e-300))
+        found = [self._standard_errors(each.population, self._clustered(each)[0]) for each in jackknife]
+        logs = np.log(np.array(found).clip(1e-300))
         errors = logs.std(axis=0) * np.sqrt(len(jackknife) - 1)
         return [name for name, error in zip(self.names, errors, strict=True) if error > allowed]
 
-    def _standard_errors(self, posterior: Posterior) -> Doubles:
+    def _standard_errors(self, draws: Doubles, clustered: Doubles) -> Doubles:
         """Half the middle 68% of the posterior, since a precision's standard deviation would rest on a few draws."""
-        draws = posterior.population
         low, high = self._natural(np.quantile(draws, special.ndtr(np.array([-1, 1])), axis=0))
-        errors: Doubles = (
-            (high - low) / 2 * np.maximum(self._clustered(posterior)[0] / draws.std(axis=0).clip(1e-12), 1)
-        )
+        errors: Doubles = (high - low) / 2 * np.maximum(clustered / draws.std(axis=0).clip(1e-12), 1)
         return errors
 
     def _natural(self, positions: Doubles) -> Doubles:
