@@ -60,12 +60,17 @@ from baseline_learners.rules.propensity.cross import Cross
 from baseline_learners.rules.propensity.regret_matching import RegretMatching
 from baseline_learners.rules.propensity.responsive_automaton import ResponsiveAutomaton
 from baseline_learners.rules.propensity.roth_erev import RothErev
+from baseline_learners.rules.theory.impulse_balance import ImpulseBalance
+from baseline_learners.rules.theory.level_k import LevelK
+from baseline_learners.rules.theory.nash import Nash
+from baseline_learners.rules.theory.qre import QRE
 from limited_info_envs.lanes.policy import Task
 
 __all__ = [
     "EWA",
     "ISAW",
     "LEARNERS",
+    "QRE",
     "UCB",
     "AveragedReinforcement",
     "Batch",
@@ -83,15 +88,18 @@ __all__ = [
     "Hierarchy",
     "HillClimbing",
     "Hints",
+    "ImpulseBalance",
     "IndividualDifferences",
     "Inertia",
     "JointQLearning",
     "Learner",
+    "LevelK",
     "LogitLearner",
     "MemoryOne",
     "MixedLearner",
     "Mixture",
     "ModifiedEWA",
+    "Nash",
     "NoiseLevels",
     "PayoffAssessment",
     "Player",

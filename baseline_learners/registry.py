@@ -36,6 +36,10 @@ from baseline_learners.rules.propensity.cross import Cross
 from baseline_learners.rules.propensity.regret_matching import RegretMatching
 from baseline_learners.rules.propensity.responsive_automaton import ResponsiveAutomaton
 from baseline_learners.rules.propensity.roth_erev import RothErev
+from baseline_learners.rules.theory.impulse_balance import ImpulseBalance
+from baseline_learners.rules.theory.level_k import LevelK
+from baseline_learners.rules.theory.nash import Nash
+from baseline_learners.rules.theory.qre import QRE
 
 __all__ = ["LEARNERS"]
 
@@ -73,6 +77,10 @@ LEARNERS |= {
     "gamma-beliefs": GammaBeliefs,
     "i-saw": ISAW,
     "hill-climbing": HillClimbing,
+    "nash": Nash,
+    "qre": QRE,
+    "level-k": LevelK,
+    "impulse-balance": ImpulseBalance,
     **{
         f"individual-{rule.name}": partial(IndividualDifferences, rule())
         for rule in (HillClimbing, Reinforcement, ModifiedEWA, PayoffAssessment)

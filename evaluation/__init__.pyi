@@ -6,6 +6,7 @@ from .comparison.recovery import recover_models as recover_models
 from .comparison.recovery import recover_parameters as recover_parameters
 from .comparison.splits import folds as folds
 from .comparison.tournament import tournament as tournament
+from .comparison.treatments import compare_treatments as compare_treatments
 from .data.dataset import Dataset as Dataset
 from .data.files.choices import read_choices as read_choices
 from .data.studies.catalog import DATASETS as DATASETS

@@ -1,17 +1,22 @@
 """Repeated games in which a player sees only its own action and payoff."""
 
 from limited_info_envs import solutions
+from limited_info_envs.catalog.bandit import bandit
+from limited_info_envs.catalog.contest import contest
 from limited_info_envs.catalog.cost_sharing import average_cost, serial_cost
 from limited_info_envs.catalog.market_entry import market_entry
 from limited_info_envs.catalog.markets import bertrand, bertrand_benchmarks, cournot
 from limited_info_envs.catalog.matrix import battle_of_the_sexes, chicken, matrix_game, prisoners_dilemma, stag_hunt
 from limited_info_envs.catalog.median import median_game
 from limited_info_envs.catalog.minimum_effort import minimum_effort
+from limited_info_envs.catalog.newsvendor import newsvendor
 from limited_info_envs.catalog.public_goods import public_goods
 from limited_info_envs.catalog.queue import QueueCost
+from limited_info_envs.catalog.random_games import random_games
 from limited_info_envs.catalog.registry import GAMES, make, register
+from limited_info_envs.catalog.volunteer import volunteer
 from limited_info_envs.core.checks import InputError
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.faces.batched import BatchedEnv
 from limited_info_envs.faces.factory import environment
 from limited_info_envs.faces.opponents import Recorded
@@ -22,6 +27,7 @@ from limited_info_envs.faces.vector import SingleAgentVectorEnv
 from limited_info_envs.games.design import Design, design_of
 from limited_info_envs.games.game import Game
 from limited_info_envs.games.protocol import Protocol
+from limited_info_envs.games.seat import Knowledge, Seat
 
 __all__ = [
     "GAMES",
@@ -30,6 +36,7 @@ __all__ = [
     "Feedback",
     "Game",
     "InputError",
+    "Knowledge",
     "LimitedInfoEnv",
     "Protocol",
     "QueueCost",
@@ -39,10 +46,12 @@ __all__ = [
     "SingleAgentVectorEnv",
     "TextEnv",
     "average_cost",
+    "bandit",
     "battle_of_the_sexes",
     "bertrand",
     "bertrand_benchmarks",
     "chicken",
+    "contest",
     "cournot",
     "design_of",
     "environment",
@@ -51,10 +60,13 @@ __all__ = [
     "matrix_game",
     "median_game",
     "minimum_effort",
+    "newsvendor",
     "prisoners_dilemma",
     "public_goods",
+    "random_games",
     "register",
     "serial_cost",
     "solutions",
     "stag_hunt",
+    "volunteer",
 ]

@@ -14,8 +14,9 @@ from baseline_learners.core.parameters import Scale
 from baseline_learners.core.state import forecast_of
 from baseline_learners.core.trial import IN_ARRAYS, Played, begin, explaining, history, play, play_looped
 from limited_info_envs.core.checks import is_ours, listed, require
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.some_lanes import in_lanes
 
 TOLERANCE = 1e-4

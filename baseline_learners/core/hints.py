@@ -30,6 +30,9 @@ class Hints:
         A much cheaper learner with most of the same parameters. Naming one makes a search quick but less sure.
     most_lanes
         How many lanes a simulation should play at once, for a learner whose state would otherwise outgrow the cache.
+    slowness
+        About how many times as long as a simple rule it takes to play. A slow learner's path scores rest on fewer
+        simulated groups, and their intervals say so.
     blind
         Whether the rule ignores payoffs and treats all actions alike. Its simulated shares are then known: uniform.
     in_kernels
@@ -54,6 +57,7 @@ class Hints:
     one_estimate: bool = False
     guide: Any = None
     most_lanes: int = 2**31
+    slowness: float = 1
     blind: bool = False
     in_kernels: bool = False
     skips_forgone: bool = False
@@ -75,6 +79,7 @@ def combined(parts: Sequence[Hints]) -> Hints:
         expensive=any(each.expensive for each in parts),
         check=all(each.check for each in parts),
         most_lanes=min(each.most_lanes for each in parts),
+        slowness=max(each.slowness for each in parts),
     )
 
 

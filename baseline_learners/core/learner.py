@@ -14,8 +14,9 @@ from baseline_learners.core.settings import Settings, as_assumed
 from baseline_learners.core.state import forecast_of, no_distribution
 from limited_info_envs.core.checks import InputError, one_of, require
 from limited_info_envs.core.compiled import Floats, Ints, lane_array
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, Seat, provides
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, FeedbackLevel, provides
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 from limited_info_envs.lanes.some_lanes import require_lanes
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from limited_info_envs.core.checks import MAX_PAYOFF, InputError, one_of, real_array, real_number, whole_number
 from limited_info_envs.core.compiled import Doubles, Indices
-from limited_info_envs.core.feedback import Seat
+from limited_info_envs.games.seat import Seat
 
 Value = Any
 """A number, or an array with one number a lane. In a started learner it is always an array."""

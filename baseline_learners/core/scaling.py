@@ -3,8 +3,8 @@
 import numpy as np
 
 from limited_info_envs.core.compiled import Floats, kernel
-from limited_info_envs.core.feedback import Seat
 from limited_info_envs.core.packs import larger, packs, smaller
+from limited_info_envs.games.seat import Seat
 
 
 def scaled(payoff: Floats, seat: Seat, clip: bool = True) -> Floats:

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from baseline_learners.core.parameters import FIT, ByAction, Parameter, Range, Scale
 from limited_info_envs.core.checks import known_names, require
-from limited_info_envs.core.feedback import Seat
+from limited_info_envs.games.seat import Seat
 
 
 class Settings:

@@ -12,9 +12,10 @@ import numpy as np
 from baseline_learners.core.state import forecast_of, level_at
 from limited_info_envs.core.checks import ConformanceError, InputError, listed, require
 from limited_info_envs.core.compiled import Floats, Indices
-from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback, Seat, choices_made
+from limited_info_envs.core.feedback import FEEDBACK_LEVELS, Feedback
 from limited_info_envs.core.loop import Loop
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat, choices_made
 from limited_info_envs.lanes.some_lanes import in_lanes, reset_lanes, state_of, update_lanes
 
 IN_ARRAYS = "keep state in NumPy arrays with the lane last, made anew in reset() as by self.per_lane()"

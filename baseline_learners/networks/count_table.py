@@ -11,7 +11,8 @@ from baseline_learners.core.parameters import Value, array_parameter, count_para
 from baseline_learners.networks.inputs import payoff_cuts
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.games.seat import Seat
 
 _LEVELS = 3
 _POOLED_CELLS, _PERSONAL_CELLS = 2**18, 2**12

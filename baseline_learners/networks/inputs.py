@@ -8,7 +8,7 @@ import numpy as np
 
 from baseline_learners.core.calibration import Batch
 from limited_info_envs.core.compiled import Doubles, Floats
-from limited_info_envs.core.feedback import Seat
+from limited_info_envs.games.seat import Seat
 
 MOST_LEVELS = 8
 _LARGEST_CENTRED = 1e6

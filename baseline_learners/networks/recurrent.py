@@ -14,7 +14,8 @@ from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
 from baseline_learners.networks.layers import LINEAR, dense_layer, in_blocks, in_gates, lstm_layer
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import TINY, Doubles, Floats
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.games.seat import Seat
 
 _OTHER_INPUTS, _TALLIES = 7 + MOST_LEVELS, 5
 _RATE = 0.2

@@ -15,8 +15,9 @@ from baseline_learners.populations.posterior import map_arrays
 from baseline_learners.populations.wrapper import require_fitted
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Floats, Indices, Mask
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 from limited_info_envs.lanes.some_lanes import in_lanes, update_where_seen
 

@@ -15,8 +15,9 @@ from baseline_learners.core.state import forecast_of, retune, shown_state
 from baseline_learners.core.trial import FIRST_ROUNDS, fields_seen, history
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Floats, Mask
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.some_lanes import in_lanes, update_where_seen
 
 _TRIAL_LANES = 16

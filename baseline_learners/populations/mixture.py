@@ -19,8 +19,9 @@ from baseline_learners.strategies.machines.named import name_of
 from baseline_learners.strategies.types import machine_type
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Floats, Mask
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat
 
 MAX_TYPES = 32
 TypeLike = LearnerLike | Machine

@@ -14,7 +14,8 @@ from baseline_learners.populations.posterior import Posterior, map_arrays
 from baseline_learners.populations.wrapper import Wrapper, require_fitted
 from limited_info_envs.core.checks import known_names
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, lane_array
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.some_lanes import only_in, reset_lanes, update_lanes
 
 TYPE_COUNTS = tuple(2**power for power in range(3, 11))

@@ -10,8 +10,8 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Parameter, Range
 from baseline_learners.populations.posterior import Posterior
 from limited_info_envs.core.compiled import Floats, Indices
-from limited_info_envs.core.feedback import Seat
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat
 
 # Types run side by side in blocks of about this many lanes: enough to hide Python's cost, few enough for the cache.
 _BLOCK_LANES = 8192

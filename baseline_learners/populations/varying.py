@@ -20,8 +20,9 @@ from baseline_learners.populations.population import moved, width
 from baseline_learners.populations.wrapper import Wrapper, require_fitted
 from limited_info_envs.core.checks import MAX_PAYOFF, InputError, known_names, listed, one_of
 from limited_info_envs.core.compiled import Floats
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 
 Vary = Mapping[str, str | Sequence[str]]

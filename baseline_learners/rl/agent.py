@@ -18,7 +18,8 @@ from baseline_learners.rl.storage import read_networks, write_networks
 from baseline_learners.rl.views import first_view, next_round, next_view, seat_objection, waiting_views
 from limited_info_envs.core.checks import MAX_PAYOFF, InputError
 from limited_info_envs.core.compiled import Floats
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.games.seat import Seat
 
 
 def temperature_parameter(default: float) -> Any:

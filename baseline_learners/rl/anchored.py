@@ -13,8 +13,9 @@ from baseline_learners.rl.frozen import Frozen
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.views import anchor_view
 from limited_info_envs.core.compiled import Floats, Mask
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.games.design import Design
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 from limited_info_envs.lanes.some_lanes import only_in
 

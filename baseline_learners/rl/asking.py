@@ -14,7 +14,7 @@ from baseline_learners.rl.outside import Nest, checked_rows
 from limited_info_envs import InputError, Seat
 from limited_info_envs.core.checks import require
 from limited_info_envs.core.compiled import Doubles, Floats, Indices
-from limited_info_envs.core.feedback import choices_made
+from limited_info_envs.games.seat import choices_made
 
 _COPIES, _PROBED_LANES, _FIRST_PROBES = 12, 4, 16
 _TOLERANCE, _COSTLY_TOLERANCE = 1e-3, 0.02

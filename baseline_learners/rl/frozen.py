@@ -7,6 +7,8 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import Value, count_parameter
 from baseline_learners.rl import recipes
@@ -14,10 +16,10 @@ from baseline_learners.rl.agent import NetworkLearner, temperature_parameter
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.storage import stored_or_trained
 from limited_info_envs.core.checks import InputError
-from limited_info_envs.core.feedback import Seat
+from limited_info_envs.games.chance import Chance
 from limited_info_envs.games.design import Design
-from limited_info_envs.games.game import MAX_TABLE_CELLS
 from limited_info_envs.games.protocol import MAX_MEMORY
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 
 
@@ -79,18 +81,25 @@ class Frozen(NetworkLearner):
         title = f"Training {self.name} on {design.name}, seed {seed}" if progress else None
         train = partial(self._train, design, teams, seed, title)
         game = design.game
-        if game.profiles * game.players > MAX_TABLE_CELLS:  # Only a list of all payoffs tells such games apart.
-            return train()
+        if not game.can_list or (isinstance(game.chance, Chance) and not game.is_small):
+            return train()  # Only a list of all payoffs tells such games apart.
+        protocol = asdict(design.protocol)
+        del protocol["knows_game"]  # It does not change what an agent observes.
         description = {
             "payoffs": [hashlib.sha256(each.table.tobytes()).hexdigest() for each in design.games],
             "actions": game.actions,
             "roles": game.roles,
-            "protocol": asdict(design.protocol),
+            "protocol": protocol,
             "teams": teams,
             "recipe": asdict(self.recipe),
             "steps": self.steps,
             "seed": seed,
         }
+        if isinstance(game.chance, Chance):
+            by_draw = np.array([each.table_by_draw() for each in design.games])
+            description["chance"] = game.chance.probabilities, hashlib.sha256(by_draw.tobytes()).hexdigest()
+        elif game.chance is not None:
+            description["chance"] = type(game).__name__
         return stored_or_trained(description | self._further_settings(), train)
 
     def _further_settings(self) -> dict[str, Any]:

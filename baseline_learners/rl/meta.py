@@ -10,18 +10,18 @@ from baseline_learners.core.hints import Hints
 from baseline_learners.rl import recipes
 from baseline_learners.rl.agent import NetworkLearner
 from baseline_learners.rl.extra import require_extra
-from baseline_learners.rl.family import Family
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.storage import stored_or_trained
 from baseline_learners.rl.views import blank_moments, next_novice_view
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 
 MAX_ACTIONS = 128
 
 
 class MetaTrained(NetworkLearner):
-    """PPO with an LSTM, trained by self-play in a family of random games. It learns a new game in its memory alone.
+    """PPO with an LSTM, trained by self-play in `random_games`. It learns a new game in its memory alone.
 
     Of that game it knows only the number of actions and whether they are ordered.
 
@@ -67,7 +67,7 @@ class MetaTrained(NetworkLearner):
     def __init__(self, **given: object) -> None:
         super().__init__(**given)
         # Copies share this, and a pickle carries it to worker processes.
-        self._known: dict[tuple[Family, int, int], Network] = {}
+        self._known: dict[tuple[int, bool, int, int], Network] = {}
 
     @property
     def hints(self) -> Hints:
@@ -96,8 +96,8 @@ class MetaTrained(NetworkLearner):
         return None
 
     def networks_for(self, seat: Seat) -> Sequence[Network]:
-        family = Family(seat.actions, seat.ordered and seat.actions > 2)
-        return [self._network(family, seed) for seed in range(self.seed, self.seed + self.seeds)]
+        ordered = bool(seat.ordered and seat.actions > 2)
+        return [self._network(seat.actions, ordered, seed) for seed in range(self.seed, self.seed + self.seeds)]
 
     def reset(self) -> None:
         super().reset()
@@ -106,18 +106,23 @@ class MetaTrained(NetworkLearner):
     def observe(self, feedback: Feedback) -> None:
         self._view, _ = next_novice_view(self._networks[0].layout, self._view, feedback, self._moments)
 
-    def _network(self, family: Family, seed: int) -> Network:
-        if (key := (family, self.steps, seed)) not in self._known:
-            title = f"Training {self.name} for {family.actions} actions, seed {seed}" if self._progress else None
-            recipe = recipes.meta(family.actions)
-            description = {"family": asdict(family), "recipe": asdict(recipe), "steps": self.steps, "seed": seed}
-            (self._known[key],) = stored_or_trained(
-                description, partial(_train, recipe, family, self.steps, seed, title)
-            )
+    def _network(self, actions: int, ordered: bool, seed: int) -> Network:
+        if (key := (actions, ordered, self.steps, seed)) not in self._known:
+            title = f"Training {self.name} for {actions} actions, seed {seed}" if self._progress else None
+            recipe = recipes.meta(actions)
+            description = {
+                "random_games": [actions, ordered],
+                "recipe": asdict(recipe),
+                "steps": self.steps,
+                "seed": seed,
+            }
+            (self._known[key],) = stored_or_trained(description, partial(_train, recipe, *key, title))
         return self._known[key]
 
 
-def _train(recipe: recipes.Recipe, family: Family, steps: int, seed: int, title: str | None) -> list[Network]:
+def _train(
+    recipe: recipes.Recipe, actions: int, ordered: bool, steps: int, seed: int, title: str | None
+) -> list[Network]:
     from baseline_learners.rl.sb3.training import train_on_family
 
-    return [train_on_family(recipe, family, steps, seed, title)]
+    return [train_on_family(recipe, actions, ordered, steps, seed, title)]

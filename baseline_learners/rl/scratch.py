@@ -16,8 +16,9 @@ from baseline_learners.core.parameters import Range, Value, count_parameter, par
 from baseline_learners.rl.agent import softmax, temperature_parameter
 from baseline_learners.rl.views import blank_moments, first_view, next_novice_view
 from limited_info_envs.core.compiled import TINY, Floats, Ints, kernel
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import packs, where
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.observer import Layout
 
 # The defaults of Stable-Baselines3.

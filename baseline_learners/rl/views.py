@@ -7,7 +7,8 @@ import numpy as np
 from baseline_learners.core.learner import Learner
 from baseline_learners.core.state import forecast_of
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, Mask, kernel
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.observer import Layout
 
 

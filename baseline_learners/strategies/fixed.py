@@ -163,7 +163,7 @@ class _PayoffReader(FixedMachine):
         """Work out a clue for each kind of seat and own action."""
         game, self._trembles = design.game, bool(design.protocol.action_error)
         cases: dict[Seat, list[Any]] = {}
-        exact = not design.protocol.payoff_noise and game.players > 1 and len(design.games) == 1
+        exact = not design.protocol.payoff_noise and game.players > 1 and len(design.games) == 1 and not game.chance
         # Inputs that move the machine alike need not be told apart.
         _, first, kind = np.unique(self._machine.moves, axis=1, return_index=True, return_inverse=True)
         for position in range(game.role_count if exact and not self._is_deaf else 0):

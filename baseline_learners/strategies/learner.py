@@ -18,7 +18,8 @@ from baseline_learners.strategies.machines.sets import SETS, Machines, listed_ma
 from baseline_learners.strategies.machines.tables import action_probabilities, move, play, slip, tables_of
 from limited_info_envs.core.checks import MAX_ROUNDS, InputError
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask, Words, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback, FeedbackLevel, Seat
+from limited_info_envs.core.feedback import Feedback, FeedbackLevel
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 from limited_info_envs.lanes.some_lanes import only_in
 

@@ -12,6 +12,7 @@ from evaluation.command.subcommands import (
     calvano,
     check,
     chen_khoroshilov,
+    compare,
     datasets,
     fit,
     forecasts,
@@ -48,6 +49,7 @@ app = typer.Typer(cls=_Group, add_completion=False, no_args_is_help=True, pretty
 for command in (
     benchmark.benchmark,
     check.check,
+    compare.compare,
     datasets.datasets,
     fit.fit,
     forecasts.forecasts,

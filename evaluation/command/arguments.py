@@ -10,6 +10,7 @@ from baseline_learners.core.names import COMBINATIONS
 from limited_info_envs.core.checks import InputError, listed, parse_call
 
 _COMMA_BEFORE_SETTING = re.compile(r",(?=\s*\w+\s*=)")
+_WINDOW = re.compile(r"(\d{1,9})\s*(?:\.\.|[-,])\s*(\d{1,9})")
 
 
 def parse_learners(text: str) -> list[tuple[str, Learner]]:
@@ -56,6 +57,14 @@ def parse_numbers(option: str, texts: Sequence[str]) -> list[Any]:
         return [int(each) if each.isdecimal() else float(each) for each in texts]
     except ValueError:
         raise InputError(f"{option} takes numbers with commas between them; got {listed(texts)}") from None
+
+
+def parse_window(text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    if not (ends := _WINDOW.fullmatch(text.strip())):
+        raise InputError(f"--window takes a first and a last round, as in 11..20; got {text!r}")
+    return int(ends[1]), int(ends[2])
 
 
 def parse_names(text: str) -> list[str]:

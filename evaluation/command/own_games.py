@@ -22,7 +22,18 @@ def parse_games(texts: Sequence[str]) -> Design | dict[str, Design] | None:
         return parse_game(texts[0]) if texts else None
     if not all(treatments) or len({*treatments}) < len(texts):
         raise InputError(f"give --game once, or once for each treatment as TREATMENT=GAME; got {listed(texts)}")
-    return {name.strip(): parse_game(text[len(name) + 1 :]) for name, text in zip(treatments, texts, strict=True)}
+    return parse_treatments(texts)
+
+
+def parse_treatments(texts: Sequence[str]) -> dict[str, Design]:
+    """A game for each, as NAME=GAME or else under the name that it was typed with."""
+    names = [text.partition("(")[0].rpartition("=")[0] for text in texts]
+    games = {
+        name.strip() or text: parse_game(text.removeprefix(f"{name}=")) for name, text in zip(names, texts, strict=True)
+    }
+    if len(games) < len(texts):
+        raise InputError(f"treatments need different names, as in a=chicken b=chicken; got {listed(texts)}")
+    return games
 
 
 def parse_game(text: str) -> Design:

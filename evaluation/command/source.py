@@ -49,12 +49,12 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _as_typed(option: Field[Any]) -> inspect.Parameter:
-    """Flags and whole numbers keep their type. All else is text, which `load_data` parses."""
+    """Flags and numbers keep their type. All else is text, which `load_data` parses."""
     flag, default = option.metadata["flag"], option.default
     kind: Any = option.type
     if option.name in _REPEATABLE:
         kind, default = list[str] | None, None
-    elif not flag and kind is not int:
+    elif not flag and kind not in (int, float | None):
         kind = str | None
     shown = Option(
         *([flag] if flag else []),

@@ -16,6 +16,7 @@ from evaluation.comparison.oddities import oddities
 from evaluation.comparison.paths import path_table
 from evaluation.comparison.splits import HoldOut, plan_folds
 from evaluation.comparison.tasks import Done, run_group, sharing_estimates
+from evaluation.comparison.treatments import treatment_tests
 from evaluation.data.dataset import Dataset, checked_dataset
 from evaluation.fitting.effort import EffortName, effort_named
 from evaluation.fitting.estimators import estimator_for
@@ -61,11 +62,12 @@ def benchmark(
         learner was given are held at their values. An entry that is itself a list has a learner for each role.
         The default is Chen and Khoroshilov's three rules, ``inertia`` and ``random``.
         Where there are histories, ``generalist`` joins them, and ``count-table`` if the game stays the same.
+        Where the game is known, so do ``nash`` and ``qre``.
     seed
         The seed of the folds, the searches and the simulations. None draws a fresh one.
     scores
-        Some of ``"path_msd"``, ``"step_msd"`` and ``"log_loss"``. By default it is all that the data can give, but
-        only the last two for an expensive learner.
+        Some of ``"path_msd"``, ``"path_rps"``, ``"step_msd"`` and ``"log_loss"``. By default it is all that the data
+        can give, but only the last two for an expensive learner. The path RPS needs more than two ordered actions.
     hold_out
         Whether to hold out independent ``"units"``, later ``"rounds"`` or whole ``"treatments"``.
     folds
@@ -162,8 +164,9 @@ def _report(
     data, plan, seed = agenda.data, agenda.plan, agenda.seed
     scores = dict.fromkeys(task.score for _, task, _ in done)
     references = {name: agenda.whole(name, plan.validated.data).of_units(plan.validated.units) for name in scores}
-    targets = [target for score in references.values() for target in score.targets]
-    held_out = [(task.name, result["held_out"]) for _, task, result in done]
+    drawn = next((name for name in reversed(references) if references[name].targets), None)
+    targets = references[drawn].targets if drawn else ()
+    held_out = [(task.name, result["held_out"]) for _, task, result in done if task.score == drawn]
     forecasts = [(name, len(each["by_unit"]), each["forecasts"]) for name, each in held_out if each]
     outcomes, checks = play_tables(data, players, bool(targets), seed, workers, progress)
     first_round = first_round_test(data, seed=seed)
@@ -185,6 +188,7 @@ def _report(
         outcomes=outcomes,
         checks=checks,
         first_round=first_round,
+        treatments=treatment_tests(data),
         oddities=oddities(data, first_round),
         left_out=agenda.left_out,
         sources={name: source for name, source in sources.items() if source},

@@ -122,5 +122,5 @@ def _own_play(
 ) -> tuple[list[float], list[Point]]:
     seats = [in_role(learner, entrant.stand_ins, treatment, role) for role in design.game.roles]
     choices = played_like(people, design, seats, seed)
-    ends = mean_outcomes(choices, design.game) if len(design.games) == 1 else []
+    ends = mean_outcomes(choices, design.game) if design.has_one_game else []
     return ends, [(*point[:4], np.nan, np.nan) for point in behaviour(choices, design.role_seats(), design)]

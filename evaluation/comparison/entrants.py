@@ -16,17 +16,18 @@ Entry = LearnerLike | list[LearnerLike]
 Learners = LearnerLike | Sequence[Entry] | Mapping[str, Entry]
 
 _DEFAULT_RULES = ("reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random")
+_DEFAULT_THEORIES = ("nash", "qre")
 
 
 def default_learners(plan: Plan) -> list[str]:
     sides = [side.data for fold in plan.folds for side in (fold.calibration, fold.validation) if side]
+    is_known = all(not data.seats and all(each.has_one_game for each in data.designs.values()) for data in sides)
+    learners = [*_DEFAULT_RULES, *(_DEFAULT_THEORIES if is_known else ())]
     if any(data.frequencies is not None for data in sides):
-        return [*_DEFAULT_RULES]
+        return learners
     # A table of counts says nothing about another game.
     games = {(data.study, frozenset((seat.actions, seat.payoff_range) for seat in data.all_seats())) for data in sides}
-    if len(games) > 1:
-        return [*_DEFAULT_RULES, "generalist"]
-    return [*_DEFAULT_RULES, "generalist", "count-table"]
+    return [*learners, "generalist"] if len(games) > 1 else [*learners, "generalist", "count-table"]
 
 
 def named_learners(learners: Learners) -> dict[str, Learner]:

@@ -7,11 +7,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
-from evaluation.results.records import PEOPLE
+from evaluation.results.records import EQUILIBRIUM, PEOPLE
 from evaluation.results.statistics import SIGNIFICANCE
 from evaluation.scores.targets import Target
-from limited_info_envs import Game
+from limited_info_envs import Game, InputError
 from limited_info_envs.core.compiled import Doubles, Indices
+from limited_info_envs.solutions import logit_solution
 
 _COLUMNS = ["treatment", "role", "measure", "source", "round", "value", "low", "high"]
 
@@ -29,6 +30,7 @@ def path_table(targets: Sequence[Target], forecasts: Iterable[tuple[str, int, Ma
             ]
             weights, shares = zip(*mine, strict=True)
             paths.append((name, np.average(shares, axis=0, weights=weights)))
+        paths += _equilibrium(target)
         if _is_symmetric(target):
             target, paths = _pooled(target, paths[1:])
         for role in range(target.shape[1]):
@@ -41,6 +43,16 @@ def path_table(targets: Sequence[Target], forecasts: Iterable[tuple[str, int, Ma
                 cells = target.treatment, role, measure, source, rounds + 1, value, low, high
                 tables.append(pd.DataFrame(dict(zip(_COLUMNS, cells, strict=True))))
     return pd.concat(tables, ignore_index=True) if tables else pd.DataFrame(columns=_COLUMNS)
+
+
+def _equilibrium(target: Target) -> list[tuple[str, Doubles]]:
+    """Nothing, if the game cannot be solved."""
+    try:
+        mixes = logit_solution(target.design)
+    except InputError:
+        return []
+    by_role = [np.pad(mix, (0, target.shape[2] - len(mix))) for mix in mixes]
+    return [(EQUILIBRIUM, np.broadcast_to(by_role, target.shape))]
 
 
 def _is_symmetric(target: Target) -> bool:

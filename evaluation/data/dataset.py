@@ -27,6 +27,8 @@ MEETING = ["treatment", "session", "episode", *MOMENT, "group"]
 COLUMNS = ["treatment", "unit", "session", "group", "subject", "episode", "role", *MOMENT, "action", "payoff", "scored"]
 PARTNER_ACTION = "partner_action"
 """A further column, where a file gives the other player's choice on each row. It is -1 where that is not known."""
+DRAW = "draw"
+"""A further column in a game with chance, with what nature drew. It is NaN where that is not known."""
 
 # Words, numbers, and signs that do not just join two of them: those of "A+" and "x=-1", but not of "full-forgone".
 _TELLING = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|(?<![^\W_])[+-](?=\w)|(?<=\S)[+-](?![^\W_])|^[+-]|[+-]$|[<>]")
@@ -49,7 +51,8 @@ class Dataset:
     choices
         One row for each decision, with the columns ``treatment``, ``unit``, ``session``, ``group``, ``subject``,
         ``episode``, ``role``, ``match``, ``round``, ``action``, ``payoff`` and ``scored``. Roles and actions count
-        from 0, and matches and rounds from 1. A missing payoff is NaN.
+        from 0, and matches and rounds from 1. A missing payoff is NaN. In a game with chance, a
+        column ``draw`` may hold what nature drew.
     frequencies
         For a study that published no single choices, the ``share`` of each ``action`` over all rounds, by
         ``treatment``, ``unit`` and ``role``. Otherwise it is None.
@@ -291,7 +294,7 @@ class Dataset:
             A new data set with the same rows.
         """
         for name, column in columns.items():
-            if name in (*COLUMNS, PARTNER_ACTION):
+            if name in (*COLUMNS, PARTNER_ACTION) or (name == DRAW and has_chance(self.designs.values())):
                 raise InputError(f"a covariate cannot be called {name!r}, which is the name of a standard column")
             is_aligned = not isinstance(column, pd.Series) or column.index.equals(self.choices.index)
             if np.shape(column) != (len(self.choices),) or not is_aligned:
@@ -319,6 +322,10 @@ class Dataset:
         }
         designs = {name: richer.get(design, design) for name, design in self.designs.items()}
         return replace(self, designs=designs) if richer else self
+
+
+def has_chance(designs: Iterable[Design]) -> bool:
+    return any(design.game.chance is not None for design in designs)
 
 
 def in_natural_order(names: Iterable[str]) -> list[str]:
@@ -350,7 +357,7 @@ def in_standard_form(choices: pd.DataFrame, covariates: Sequence[str] = ()) -> p
     """`COLUMNS` in order, and rows in an order that does not depend on the source's."""
     defaults = {name: value for name, value in (("episode", 1), ("match", 1), ("scored", True)) if name not in choices}
     kinds = {**dict.fromkeys(("role", *MOMENT, "action"), "int32"), "payoff": "float64", "scored": "bool"}
-    kept = [*COLUMNS, *choices.columns.intersection([PARTNER_ACTION]), *covariates]
+    kept = [*COLUMNS, *choices.columns.intersection([PARTNER_ACTION, DRAW]).difference([*covariates]), *covariates]
     return choices.assign(**defaults)[kept].astype(kinds).sort_values([*HISTORY, *MOMENT], ignore_index=True)
 
 

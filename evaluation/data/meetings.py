@@ -7,9 +7,10 @@ import pandas as pd
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
-from evaluation.data.dataset import HISTORY, MEETING, PARTNER_ACTION
+from evaluation.data.dataset import DRAW, HISTORY, MEETING, PARTNER_ACTION
 from limited_info_envs import Design, Game
-from limited_info_envs.core.compiled import Doubles, Indices, Ints, Mask
+from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask
+from limited_info_envs.games.game import NO_DRAWS
 
 
 class Profiles(NamedTuple):
@@ -43,10 +44,55 @@ def _profiles_by_row(choices: pd.DataFrame) -> Profiles:
     return Profiles(np.maximum(actions, 0), meeting, seat, actions.min(axis=0) >= 0)
 
 
+def draws_of(choices: pd.DataFrame, game: Game, played: Profiles) -> tuple[Ints, Mask]:
+    """Nature's draw for each meeting, in the form that the game takes, and whether it is known."""
+    meetings = played.actions.shape[1]
+    if game.chance is None or DRAW not in choices:
+        return np.zeros(meetings, np.int32), np.zeros(meetings, np.bool_)
+    numbers = np.full(meetings, np.nan)
+    np.fmax.at(numbers, played.meeting, choices[DRAW].to_numpy(np.float64))
+    return game.chance.draws_of(numbers)
+
+
 def computed_payoffs(choices: pd.DataFrame, game: Game) -> Doubles:
-    """What the game pays each row, or NaN where the group's rows are incomplete."""
+    """What the game pays each row. It is NaN where the group's rows are incomplete, or nature's draw is not known."""
     played = profiles(choices, game)
-    return np.where(played.complete, game.payoffs(played.actions)[played.seat, played.meeting], np.nan)
+    draws, is_drawn = draws_of(choices, game, played)
+    known = played.complete & (is_drawn[played.meeting] | (game.chance is None))
+    return np.where(known, game.payoffs_at(played.actions, draws)[played.seat, played.meeting], np.nan)
+
+
+def likeliest_payoffs(choices: pd.DataFrame, game: Game) -> Doubles:
+    """`computed_payoffs` or, where the draw is not known, the possible payoff that is nearest to the recorded one."""
+    found, played, recorded = computed_payoffs(choices, game), profiles(choices, game), choices["payoff"].to_numpy()
+    if game.is_drawn_anew or not len(rows := np.flatnonzero(np.isnan(found) & played.complete & ~np.isnan(recorded))):
+        return found
+    cases = np.vstack([played.actions[:, played.meeting[rows]], played.seat[rows], recorded[rows]])
+    cases, case_of_row = np.unique(cases, axis=1, return_inverse=True)
+    nearest, each = np.full((1, cases.shape[1]), np.inf), np.arange(cases.shape[1])
+    for payoffs in game.possible_payoffs(cases[:-2].astype(int)):
+        rivals = np.vstack([nearest, payoffs[:, cases[-2].astype(int), each]])
+        nearest = rivals[np.abs(rivals - cases[-1]).argmin(axis=0), each][None]
+    found[rows] = nearest[0, case_of_row.ravel()]
+    return found
+
+
+def forgone_payoffs(choices: pd.DataFrame, game: Game, played: Profiles) -> Floats:
+    """(row, action), with NaN where the group's rows are incomplete.
+
+    Where nature's draw is not known, the chosen action has its recorded payoff and the others their expected ones.
+    """
+    draws, is_drawn = draws_of(choices, game, played)
+    by_seat = np.zeros((game.players, max(game.actions), len(draws)), np.float32)
+    forgone = np.full((len(choices), max(game.actions)), np.nan, np.float32)
+    for meetings, given in ((is_drawn, draws), (~is_drawn, NO_DRAWS)):
+        if len(rows := np.flatnonzero(played.complete & meetings[played.meeting])):
+            game.pay_forgone(played.actions, by_seat, given)
+            forgone[rows] = by_seat[played.seat[rows], :, played.meeting[rows]]
+    if game.chance is not None:
+        rows = np.flatnonzero(played.complete & ~is_drawn[played.meeting])
+        forgone[rows, choices["action"].to_numpy()[rows]] = choices["payoff"].to_numpy()[rows]
+    return forgone
 
 
 def circles(choices: pd.DataFrame, keys: list[str]) -> tuple[Indices, Mask]:

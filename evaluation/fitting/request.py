@@ -55,7 +55,7 @@ def _default(learner: Learner, data: Dataset, by_likelihood: bool) -> tuple[Pool
     if not by_likelihood:
         reason = "people can differ only in a search for the highest likelihood"
     elif noise_of(learner) is None:
-        reason = f"{learner.name} has no parameter of noise to fit"
+        reason = f"{learner.name} has no parameter of noise in which people could differ"
     elif learner.hints.expensive:
         reason = f"{learner.name} is expensive"
     elif len(scored.drop_duplicates(["session", "subject"])) < FEWEST_PEOPLE:

@@ -15,26 +15,31 @@ def instructions_html(wordings: Sequence[Wording]) -> str:
     lines = ["{# Edit this text freely. It is shown before the first round, and can be opened in every round. #}"]
     for by_role in zip(*(each.rules() for each in wordings), strict=True):
         for role, paragraph in enumerate(by_role if len({*by_role}) > 1 else by_role[:1]):
-            shown = f"<p>{html.escape(paragraph, quote=False)}</p>"
+            # A game's own rule must not be taken for a tag of the template.
+            shown = f"<p>{html.escape(paragraph, quote=False).replace('{', '&#123;')}</p>"
             lines.append(f"{{{{ if role == {role} }}}}{shown}{{{{ endif }}}}" if len({*by_role}) > 1 else shown)
     return "\n".join(
         [*lines, resources.files(__package__).joinpath("otree-project/game/instructions.html").read_text("utf-8")]
     )
 
 
-def table_html(grid: Grid | None) -> str:
-    if grid is None:
+def table_html(grids: Sequence[Grid]) -> str:
+    if not grids:
         return ""
+    state = " open" if len(grids[0].rows) * len(grids[0].columns) <= _MOST_UNFOLDED_CELLS else ""
+    summary = f"<summary>How {'your ' if len(grids) == 1 else ''}points are worked out</summary>"
+    return f'<details class="payoffs"{state}>{summary}{"".join(map(_grid_html, grids))}</details>'
+
+
+def _grid_html(grid: Grid) -> str:
     head = "".join(f'<th scope="col">{html.escape(name)}</th>' for name in grid.columns)
     body = "".join(
         f'<tr><th scope="row">{html.escape(name)}</th><td>{"</td><td>".join(cells)}</td></tr>'
         for name, cells in grid.rows.items()
     )
-    state = " open" if len(grid.rows) * len(grid.columns) <= _MOST_UNFOLDED_CELLS else ""
     return (
-        f'<details class="payoffs"{state}><summary>How your points are worked out</summary>{html.escape(grid.caption)}'
-        f'<div class="scrolling" tabindex="0"><table class="table table-sm table-bordered"><tr><td></td>{head}</tr>'
-        f"{body}</table></div></details>"
+        f'{html.escape(grid.caption)}<div class="scrolling" tabindex="0"><table class="table table-sm table-bordered">'
+        f"<tr><td></td>{head}</tr>{body}</table></div>"
     )
 
 

@@ -16,6 +16,7 @@ from limited_info_envs.core.streams import resolve_seed
 from limited_info_envs.faces.protocol_words import known_length
 from limited_info_envs.faces.wording import Wording
 from limited_info_envs.games.aggregate import AggregateGame
+from limited_info_envs.games.contest import Contest
 
 _COPIED = (
     "README.md",
@@ -56,7 +57,7 @@ def write_otree(
     seed
         The seed of the schedules. None draws a fresh one.
     schedules
-        How many are drawn beforehand. A schedule says who meets whom, when matches end, and what noise there is. Each
+        How many are drawn beforehand. A schedule says who meets whom, when matches end, and what nature draws. Each
         set of people who play one episode of ``env`` uses one.
     timeout
         The seconds that a decision may take. With 0 there is no limit.
@@ -80,7 +81,7 @@ def write_otree(
     data, timeout = as_data(design), whole_number("timeout", timeout, 0, 86_400)
     drawn = schedules_of(design, whole_number("schedules", schedules, 1, 100_000), seed)
     # In a symmetric game, seats can differ only in the order in which they are told the others' options.
-    seats = 1 if isinstance(design.game, AggregateGame) else design.game.players
+    seats = 1 if isinstance(design.game, AggregateGame | Contest) else design.game.players
     by_seat = [Wording.of(design, seat, labels, MAX_PAYOFFS) for seat in range(seats)]
     wordings = by_seat[: design.game.role_count]
     rate = _usual_rate(design) if money_per_point is None else real_number("money_per_point", money_per_point, 0)
@@ -99,7 +100,7 @@ def write_otree(
         "seed": seed,
         "options": [wordings[role].labels for role in design.game.roles],
         "ranges": [range_of(each.labels) for each in wordings],
-        "tables": [[table_html(each.grid(number)) for each in by_seat] for number in range(len(design.games))],
+        "tables": [[table_html(each.grids(number)) for each in by_seat] for number in range(len(design.games))],
         "known_length": known_length(design.protocol),
         "for_export": [f"part{first // size}_{text[first : first + size]}" for first in range(0, len(text), size)],
     }

@@ -6,11 +6,24 @@ from typing import Any
 import numpy as np
 
 from limited_info_envs import Design, Game, InputError
+from limited_info_envs.core.compiled import Floats, Ints
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.game import NO_DRAWS
 from limited_info_envs.lanes.engine import Engine
 
 MAX_ROUNDS = 2_000
 MAX_CELLS = 2_000_000
+
+
+class _Unpaid(Game):
+    """It has the actions and the draws of ``game``."""
+
+    def __init__(self, game: Game) -> None:
+        super().__init__(np.zeros_like, game.labels, symmetric=game.role_count == 1, positions=True)
+        self.chance = game.chance
+
+    def pay(self, actions: Ints, payoffs: Floats, draws: Ints = NO_DRAWS) -> None:
+        payoffs[:] = 0
 
 
 def schedules_of(design: Design, count: int, seed: int) -> list[dict[str, Any]]:
@@ -21,8 +34,7 @@ def schedules_of(design: Design, count: int, seed: int) -> list[dict[str, Any]]:
     """
     game, protocol, agents = design.game, design.protocol, len(design.agents)
     _check_size(design, protocol.expected_rounds, count)
-    unpaid = Game(np.zeros_like, game.labels, symmetric=game.role_count == 1, positions=True)
-    blank = replace(design, games=(unpaid,) * len(design.games)).with_protocol(feedback="own")
+    blank = replace(design, games=(_Unpaid(game),) * len(design.games)).with_protocol(feedback="own")
     paced, lowest, highest = (
         Engine(each, Streams(seed, np.arange(count))) for each in (blank, *[blank.with_protocol(pace=())] * 2)
     )
@@ -41,6 +53,8 @@ def schedules_of(design: Design, count: int, seed: int) -> list[dict[str, Any]]:
             by_agent["slips"] = paced.by_agent(np.where(lowest.actions == highest.actions, lowest.actions, -1))
         if protocol.payoff_noise:
             by_agent["noise"] = paced.by_agent(lowest.payoffs)
+        if game.chance is not None:
+            by_agent["draw"] = paced.by_agent(lowest.drawn_numbers())
         groups = agent_of_player[paced.seating.occupant].reshape(game.players, protocol.groups, count).T
         for lane in running:
             own = {name: each[:, lane].tolist() for name, each in by_agent.items()}

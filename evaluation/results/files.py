@@ -22,7 +22,10 @@ FILE_NAMES = [
     PAGE,
     "result.json",
     *(f"{name}.csv" for name in ("leaderboard", "tests", "contenders", *TABLES)),
-    *(f"{name}.tex" for name in ("leaderboard", "tests", "parameters", "criteria", "outcomes", "first_round")),
+    *(
+        f"{name}.tex"
+        for name in ("leaderboard", "tests", "parameters", "criteria", "outcomes", "first_round", "treatments")
+    ),
     *(f"{name}.{kind}" for name in ("differences", "scores", "paths", "checks") for kind in _FORMATS),
 ]
 

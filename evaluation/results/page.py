@@ -7,7 +7,7 @@ import jinja2
 
 from evaluation.results.figures import MOST_CHECKED, Panel, gathered, rendered
 from evaluation.results.records import BoardRecord
-from evaluation.results.summary import answer, methods
+from evaluation.results.summary import answer, methods, treatment_answer
 from evaluation.results.tables import main_estimates, report_tables
 
 _TEMPLATES = jinja2.Environment(
@@ -26,6 +26,7 @@ def as_page(board: BoardRecord, panels: Mapping[str, Sequence[Panel]]) -> str:
     return _TEMPLATES.get_template("page.html").render(
         board=board,
         answer=answer(board),
+        treatment_answer=treatment_answer(board.treatments),
         methods=methods(board),
         estimates=main_estimates(board),
         tables=report_tables(board),

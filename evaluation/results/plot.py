@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from evaluation.results.records import PEOPLE, BoardRecord, FitRecord
+from evaluation.results.records import EQUILIBRIUM, PEOPLE, BoardRecord, FitRecord
 from evaluation.scores.behaviour import CHECKS
 from evaluation.scores.catalog import TITLES
 from limited_info_envs.core.checks import InputError, one_of
@@ -93,7 +93,7 @@ def plot_differences(board: BoardRecord, score: str | None = None, ax: Axes | No
 
 
 def plot_paths(board: BoardRecord, treatment: str | None = None, role: int = 0, ax: Axes | None = None) -> Axes:
-    """Draw people's mean play in each round beside each learner's held-out simulation.
+    """Draw people's mean play in each round beside each learner's held-out simulation, and the `logit_solution`.
 
     Where only overall frequencies are known, each treatment is a point, with people on one axis and the learner on the
     other.
@@ -101,7 +101,7 @@ def plot_paths(board: BoardRecord, treatment: str | None = None, role: int = 0, 
     Parameters
     ----------
     board, ax
-        As in `plot_scores`. The board must have the path MSD.
+        As in `plot_scores`. The board must have a path score.
     treatment
         By default it is the first.
     role
@@ -122,7 +122,7 @@ def plot_paths(board: BoardRecord, treatment: str | None = None, role: int = 0, 
     'round'
     """
     if not len(paths := board.paths):
-        raise InputError("this board has no paths; they need a known game and the score path_msd")
+        raise InputError("this board has no paths; they need a known game and the score path_msd or path_rps")
     by_round = paths["round"].max() > 1
     paths = _of_treatment(paths, treatment) if by_round or treatment else paths
     panel, ax = paths[paths["role"] == one_of("the role", role, paths["role"].unique().tolist())], axes_or_new(ax)
@@ -133,10 +133,14 @@ def plot_paths(board: BoardRecord, treatment: str | None = None, role: int = 0, 
         ax.axline((0, 0), slope=1, color="0.75", linewidth=1)
         for place, source in ((place, each) for place, each in enumerate(sources) if each in values):
             ax.plot(values[PEOPLE], values[source], _MARKERS[place % len(_MARKERS)], gid=source, alpha=0.75)
+        if EQUILIBRIUM in values:
+            ax.plot(values[PEOPLE], values[EQUILIBRIUM], "x", gid=EQUILIBRIUM, color="0.3")
         ax.set(xlim=(0, 1), ylim=(0, 1), xlabel="people", ylabel="model")
         ax.set_title(", ".join(filter(None, [first["measure"], whose])), parse_math=False)
         return with_legend(ax)
     _lines(ax, panel.rename(columns={"round": "x"}), sources)
+    if len(solved := panel[panel["source"] == EQUILIBRIUM]):
+        ax.plot(solved["round"], solved["value"], ":", gid=EQUILIBRIUM, color="0.3", linewidth=2, clip_on=False)
     ax.locator_params("x", integer=True)
     ax.set_title(", ".join(filter(None, [first["treatment"], whose])), parse_math=False)
     ax.set_xlabel("round")

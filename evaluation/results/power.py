@@ -34,7 +34,7 @@ class Power:
         For each number of ``sessions``, the ``power``, its 95% interval from ``low`` to ``high``, and the ``people``
         that it takes. The interval shows the noise of simulation, and not any doubt about the truth.
     by_test
-        The same ``against`` each rival, or for each effect, taken alone.
+        The same ``against`` each rival, or for each effect or later treatment, taken alone.
     notes
         The sizes at which no test is possible. Their power is 0.
     repeats, seed

@@ -91,10 +91,11 @@ class Leaderboard(BoardRecord):
         The estimates by ``learner``, ``score`` and ``fold``, with the columns of `Fit`'s. The fit to all units belongs
         to no fold, so its ``fold`` is missing. No held-out score uses it.
     references
-        Chance for each score, and the floor of path MSD.
+        Chance for each score, and the floor of each path score.
     paths
         People's mean play in each round beside each learner's held-out simulation. People's rows have a 95% interval.
-        The roles of a symmetric game are pooled, as role 0.
+        The source ``Nash equilibrium`` is the `logit_solution`. The roles of a symmetric game are pooled, as role 0.
+        Learners are as fitted to the path RPS, if the board has it.
     criteria
         For each learner's reported fit by maximum likelihood: its identified ``parameters``, the ``decisions``, the
         ``log_likelihood``, ``aic`` and ``bic``.
@@ -104,6 +105,8 @@ class Leaderboard(BoardRecord):
         The result of `predictive_checks` for each learner with those parameters.
     first_round
         The result of `first_round_test`.
+    treatments
+        The result of `compare_treatments`. It is empty if there is nothing to compare.
     oddities
         Sentences on what looked odd in the data.
     left_out

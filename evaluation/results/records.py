@@ -16,7 +16,7 @@ from evaluation.scores.catalog import SCORES
 from evaluation.scores.score import POOLED
 from limited_info_envs import InputError
 
-PEOPLE = "people"
+PEOPLE, EQUILIBRIUM = "people", "Nash equilibrium"
 TEST_COLUMNS = [
     "parameter",
     "varies_with",
@@ -29,6 +29,10 @@ TEST_COLUMNS = [
     "high",
     "p",
     "p_holm",
+]
+TREATMENT_COLUMNS = [
+    *("outcome", "treatment", "baseline", "difference", "low", "high", "p", "p_holm"),
+    *("mean", "baseline_mean", "units", "baseline_units", "paired_units"),
 ]
 _AS_CHANCE = 0.01
 
@@ -89,6 +93,7 @@ class BoardRecord:
     outcomes: pd.DataFrame
     checks: pd.DataFrame
     first_round: pd.DataFrame
+    treatments: pd.DataFrame
     oddities: tuple[str, ...]
     left_out: dict[str, str]
     sources: dict[str, str]

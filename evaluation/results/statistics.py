@@ -172,6 +172,31 @@ def pair_tests(learners: Sequence[HeldOut]) -> list[tuple[Any, ...]]:
     return [(*row, adjusted) for row, adjusted in zip(found, holm([row[-1] for row in found]), strict=True)]
 
 
+def difference_test(first: Doubles, second: Doubles) -> tuple[float, float, float]:
+    """The 95% interval for the mean of ``first`` less that of ``second``, and the two-sided p-value.
+
+    Both list the same units, with NaN where a unit is absent. The test is Welch's if no unit is in both, and the paired
+    t test if all are. In between it is that of Derrick, Russ, Toher and White (2017) for partly overlapping samples.
+    """
+    both = ~np.isnan(first + second)
+    one, two, paired = first[~np.isnan(first)], second[~np.isnan(second)], int(both.sum())
+    if min(len(one), len(two)) < 2 or len(one) + len(two) - paired < FEWEST_TESTED:
+        return np.nan, np.nan, np.nan
+    difference, sizes = float(one.mean() - two.mean()), np.array([len(one), len(two)])
+    rounding = _ROUNDING * max(np.abs(one).max(), np.abs(two).max())
+    parts = np.array([one.var(ddof=1), two.var(ddof=1)]) / sizes
+    is_related = paired >= FEWEST_TESTED and min(first[both].std(), second[both].std()) > rounding
+    correlation = np.corrcoef(first[both], second[both])[0, 1] if is_related else 0
+    error = math.sqrt(max(parts.sum() - 2 * correlation * paired * math.sqrt(parts.prod() / sizes.prod()), 0))
+    if error <= rounding:  # All units agree to the last digit, so only their arrangement can be tested.
+        arrangements = 2**paired * math.comb(int(sizes.sum()) - 2 * paired, len(one) - paired)
+        return np.nan, np.nan, 1.0 if abs(difference) <= rounding else min(2 / arrangements, 1.0)
+    welch, alone = parts.sum() ** 2 / (parts**2 / (sizes - 1)).sum(), sizes.sum() - 2 * paired
+    freedom = paired - 1 + (welch - paired + 1) * alone / sizes.sum()
+    margin = float(special.stdtrit(freedom, 1 - SIGNIFICANCE / 2)) * error
+    return difference - margin, difference + margin, 2 * float(special.stdtr(freedom, -abs(difference) / error))
+
+
 def share_interval(hits: Any, trials: int) -> tuple[Doubles, Doubles]:
     """Clopper and Pearson's 95% interval."""
     low = special.betaincinv(np.maximum(hits, 1), trials - hits + 1, SIGNIFICANCE / 2)

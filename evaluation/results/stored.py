@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from evaluation.results.records import BoardRecord
+from evaluation.results.records import TREATMENT_COLUMNS, BoardRecord
 from evaluation.scores.behaviour import CHECK_COLUMNS
 
-FORMAT_VERSION = 4
+FORMAT_VERSION = 5
 TABLES = (
     "references",
     "units",
@@ -22,6 +22,7 @@ TABLES = (
     "outcomes",
     "checks",
     "first_round",
+    "treatments",
 )
 FIT_COLUMNS = ["learner", "score", "fold", "starts", "reached", "in_sample", "simulation_error", "identified"]
 _FACTS = [field.name for field in fields(BoardRecord) if field.name not in TABLES]
@@ -53,6 +54,8 @@ def board_fields(stored: dict[str, Any]) -> dict[str, Any]:
         found = _from_version_1(found)
     if version < 4:
         found["fits"] = _with_identified(found["fits"], found["parameters"], found["criteria"])
+    if version < 5:
+        found["treatments"] = pd.DataFrame(columns=TREATMENT_COLUMNS)
     sentences = {name: tuple(found[name]) for name in ("notes", "oddities")}
     return {name: found[name] for name in (*TABLES, *_FACTS)} | sentences
 

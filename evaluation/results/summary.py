@@ -4,14 +4,17 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
+import pandas as pd
 
 from evaluation.results.records import BoardRecord
-from evaluation.results.statistics import FEWEST_TESTED
+from evaluation.results.statistics import FEWEST_TESTED, SIGNIFICANCE
 from evaluation.scores.catalog import TITLES
 from evaluation.scores.playback import MADE_ELSEWHERE
 
+_HIGHER, _MOST_NAMED = {True: "a higher", False: "a lower"}, 3
 _SCORES = {
     "path_msd": "the path MSD, which is the mean squared deviation of choices from the model's shares in self-play",
+    "path_rps": "the path RPS, which is the ranked probability score of the model's shares in self-play",
     "step_msd": "the step MSD, which is the mean squared error of forecasts from each person's own history",
     "log_loss": "the log loss of forecasts from each person's own history",
 }
@@ -47,6 +50,24 @@ def answer(board: BoardRecord) -> list[str]:
     return sentences
 
 
+def treatment_answer(found: pd.DataFrame) -> str:
+    """What the result of `compare_treatments` shows, if it has any rows."""
+    if found.empty:
+        return ""
+    baseline, significant = repr(found["baseline"].iloc[0]), found[found["p_holm"] <= SIGNIFICANCE]
+    if found["p"].isna().all():
+        return f"There are too few independent units to test whether any treatment differs from {baseline}."
+    if significant.empty:
+        return f"No treatment is shown to differ from {baseline} in behaviour, at the 5% level."
+    clauses = []
+    for name, rows in significant.groupby("treatment", sort=False):
+        moves = zip(rows["outcome"].str.replace("_", " "), rows["difference"], strict=True)
+        clauses.append(f"{name!r} has {in_words([f'{_HIGHER[gap > 0]} {outcome}' for outcome, gap in moves])}")
+    if (more := len(clauses) - _MOST_NAMED) > 1:
+        clauses[_MOST_NAMED:] = [f"{more} more treatments differ"]
+    return f"Compared with {baseline}, {'; '.join(clauses)}."
+
+
 def methods(board: BoardRecord) -> str:
     """A paragraph for a paper. Each sentence stands only if the board shows that it was done."""
     models = [name + _cited(board.sources.get(name, "")) for name in board.table["learner"]]
@@ -61,6 +82,12 @@ def methods(board: BoardRecord) -> str:
         sentences.append(f"Each score is a mean over {units:,} independent units.")
     if len(models) > 1 and _is_tested(board):
         sentences += _comparison(board)
+    if board.treatments["p"].notna().any():
+        pairing = ", paired where units met both," if board.treatments["paired_units"].any() else ","
+        sentences.append(
+            f"Treatments were compared by two-sided t tests with unequal variances on each unit's mean{pairing} with "
+            "Holm's correction for all outcomes and treatments."
+        )
     version = board.versions.get("limited-info-envs", "")
     return " ".join([*sentences, f"The computations used limited-info-envs {version} with seed {board.seed}."])
 
@@ -76,7 +103,7 @@ def _estimation(board: BoardRecord) -> list[str]:
 def _comparison(board: BoardRecord) -> list[str]:
     sentences = ["Models were compared by two-sided paired t tests over those units."]
     if (board.fits["simulation_error"] > 0).any():
-        sentences.append("For the path MSD, the standard error also holds the noise of simulation.")
+        sentences.append("For a path score, the standard error also holds the noise of simulation.")
     if board.fitted and board.folds["fold"].nunique() > 1:
         sentences.append(
             "Since folds share units, a difference also had to be significant against a standard error of "

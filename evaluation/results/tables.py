@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from evaluation.results.records import PEOPLE, BoardRecord, FitRecord
-from evaluation.results.statistics import FEWEST_TESTED
+from evaluation.results.statistics import FEWEST_TESTED, SIGNIFICANCE
 from evaluation.scores.catalog import TITLES
 from evaluation.scores.outcomes import OUTCOMES, STREAK
 from limited_info_envs.core.checks import listed
@@ -32,6 +32,7 @@ class TextTable:
 def report_tables(board: BoardRecord) -> dict[str, TextTable]:
     """Those that the data can fill, by file name."""
     tables = {
+        "treatments": treatments(board.treatments),
         "leaderboard": scores(board),
         "tests": _tests(board),
         "parameters": _parameters(board),
@@ -58,6 +59,29 @@ def scores(board: BoardRecord) -> TextTable:
     if is_marked:
         caption += f" {MARKS}"
     return TextTable("Leaderboard", header, rows, len(header), caption)
+
+
+def treatments(found: pd.DataFrame) -> TextTable:
+    """From the result of `compare_treatments`."""
+    rows = [
+        [
+            row["outcome"].replace("_", " ") if first else "",
+            row["treatment"],
+            *(figures(row[name], 3) for name in ("mean", "baseline_mean", "difference")),
+            "" if np.isnan(row["low"]) else f"{figures(row['low'], 3)} to {figures(row['high'], 3)}",
+            _p(row["p"]),
+            ("* " if row["p_holm"] <= SIGNIFICANCE else "") + _p(row["p_holm"]),
+        ]
+        for row, first in zip(found.to_dict("records"), ~found["outcome"].duplicated(), strict=True)
+    ]
+    caption = (
+        f"Means over independent units, against the baseline {listed(found['baseline'].unique())}. With two "
+        "actions, the mean action is the share of the second. Tests are two-sided t tests"
+        f"{', paired where units met both treatments' if found['paired_units'].any() else ''}, and need two units in "
+        "each. Holm's p corrects for all rows, and * marks those that are significant at 5%."
+    )
+    header = ["outcome", "treatment", "mean", "baseline", "difference", "95% interval", "p", "Holm's p"]
+    return TextTable("Differences between treatments", header, rows, 2, caption)
 
 
 def criteria(board: BoardRecord) -> TextTable:

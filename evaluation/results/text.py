@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
 from rich.console import RenderableType
 from rich.table import Table
 from rich.text import Text
@@ -9,7 +10,7 @@ from rich.text import Text
 from evaluation.results import tables
 from evaluation.results.console import heading, plain_table
 from evaluation.results.records import BoardRecord, FitRecord
-from evaluation.results.summary import answer
+from evaluation.results.summary import answer, treatment_answer
 from evaluation.scores.catalog import TITLES
 
 _FEW_UNITS = 6
@@ -31,9 +32,16 @@ def titled(table: tables.TextTable) -> list[RenderableType]:
     return [heading(table.title), table.caption, _drawn(table)]
 
 
+def treatment_parts(found: pd.DataFrame) -> list[RenderableType]:
+    table = tables.treatments(found)
+    return [heading(table.title), treatment_answer(found), _drawn(table), table.caption]
+
+
 def board_parts(board: BoardRecord) -> Iterator[RenderableType]:
     yield Text(f"{board.data}: {board.description}", "bold")
     yield from filter(None, [board.citation])
+    if len(board.treatments):
+        yield from treatment_parts(board.treatments)
     yield "\n" + " ".join([*answer(board), *board.oddities])
     yield heading(f"Held-out scores with 95% intervals, {board.method}; lower is better")
     yield _drawn(scores := tables.scores(board))

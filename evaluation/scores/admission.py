@@ -61,7 +61,7 @@ def admit(
     if any(objections):
         notes.append(f"{learner.name} is not simulated, since it cannot take every role.")
     # An agent that was prepared for a known game has seen it all, and its notes say so.
-    knows_range = data.knew_payoff_range or bool(stand_ins) or all(seat.feedback == "full" for seat in data.all_seats())
+    knows_range = data.knew_payoff_range or bool(stand_ins) or all(seat.knows_game for seat in data.all_seats())
     hides_range = bool(data.seats) or not knows_range
     return Entrant(learner, stand_ins, tuple(dict.fromkeys(notes)), hides_range, not any(objections))
 

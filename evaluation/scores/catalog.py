@@ -3,13 +3,13 @@
 from typing import Literal
 
 from evaluation.data.dataset import Dataset
-from evaluation.scores.path import PathMSD
+from evaluation.scores.path import PathMSD, PathRPS
 from evaluation.scores.score import Score
 from evaluation.scores.step import LogLoss, StepMSD
 from limited_info_envs import InputError
 
-ScoreName = Literal["path_msd", "step_msd", "log_loss"]
-SCORES: dict[str, type[Score]] = {"path_msd": PathMSD, "step_msd": StepMSD, "log_loss": LogLoss}
+ScoreName = Literal["path_msd", "path_rps", "step_msd", "log_loss"]
+SCORES: dict[str, type[Score]] = {"path_msd": PathMSD, "path_rps": PathRPS, "step_msd": StepMSD, "log_loss": LogLoss}
 TITLES = {name: kind.title for name, kind in SCORES.items()}
 
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from baseline_learners import Batch
 from evaluation.data.dataset import HISTORY, MOMENT, Dataset
-from evaluation.data.meetings import profiles, starts_decision
+from evaluation.data.meetings import forgone_payoffs, profiles, starts_decision
 from limited_info_envs import Design, Seat
 from limited_info_envs.core.compiled import Floats, Indices, Ints, Mask
 from limited_info_envs.core.feedback import FeedbackLevel, level_used
@@ -171,9 +171,7 @@ def _richer_feedback(rows: pd.DataFrame, design: Design | None, needs: FeedbackL
     if needs == "own" or design is None:
         return np.empty((len(rows), 0), np.float32), no_others
     game, played = design.game, profiles(rows, design.game)
-    by_seat = np.zeros((game.players, max(game.actions), played.actions.shape[1]), np.float32)
-    game.pay_forgone(played.actions, by_seat)
-    forgone = np.where(played.complete[:, None], by_seat[played.seat, :, played.meeting], np.float32("nan"))
+    forgone = forgone_payoffs(rows, game, played)
     if needs == "forgone":
         return forgone, no_others
     rest = np.arange(game.players - 1)

@@ -1,4 +1,4 @@
-"""Path MSD: learners play each other, and their shares in each round are the forecast. No human choice feeds it."""
+"""Path scores: learners play each other, and their shares in each round are the forecast. No human choice feeds it."""
 
 import math
 from collections.abc import Sequence
@@ -13,7 +13,7 @@ from baseline_learners.core.state import level_at
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import histories_of
 from evaluation.scores.score import Evaluation, Measured, Score, in_role
-from evaluation.scores.targets import targets_of
+from evaluation.scores.targets import Target, targets_of
 from evaluation.simulation.chunks import count_candidates
 from evaluation.simulation.tally import Counts, shares
 from limited_info_envs import InputError
@@ -23,6 +23,7 @@ from limited_info_envs.lanes.policy import Task
 
 _SEARCH_WORK = 2_000_000
 _SEARCH_GROUPS = (64, 1024)
+_FULL_WORK, _FEWEST_GROUPS = 2_000_000_000, 200
 _REPLICATES = 8
 _MOST_MATCHED = 10_000
 
@@ -32,7 +33,7 @@ class PathMSD(Score):
     title, exact = "path MSD", False
 
     groups: int = 10_000
-    """How many are simulated at full accuracy."""
+    """How many are simulated at full accuracy, unless that is too much work."""
 
     @classmethod
     def suits(cls, data: Dataset) -> bool:
@@ -54,29 +55,38 @@ class PathMSD(Score):
 
     def at(self, effort: float) -> Self:
         """A search simulates as many groups as a fixed amount of work buys, or more if it must match many people."""
-        designs = dict.fromkeys(target.design for target in self.targets)
-        work = sum(each.protocol.expected_rounds * sum(n + 4 for n in each.game.actions) for each in designs)
-        groups = max(np.clip(_SEARCH_WORK // work, *_SEARCH_GROUPS), min(self.players / len(designs), _MOST_MATCHED))
+        people = self.players / len({target.design for target in self.targets})
+        groups = max(np.clip(_SEARCH_WORK // self._work, *_SEARCH_GROUPS), min(people, _MOST_MATCHED))
         return replace(self, groups=math.ceil(groups * effort))
 
     def residuals(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
         counts = self._counts(learners, candidates, seed)
-        found = [target.residuals(shares(each)) for target, each in zip(self.targets, counts, strict=True)]
+        found = [
+            target.residuals(self._judged(target, shares(each) - target.observed()))
+            for target, each in zip(self.targets, counts, strict=True)
+        ]
         return np.hstack(found) / math.sqrt(len(self.units))
 
     def by_unit(self, learners: Sequence[Learner], candidates: int, seed: int) -> Doubles:
         return self.deviations([shares(each) for each in self._counts(learners, candidates, seed)])
 
     def evaluate(self, learners: Sequence[Learner], seed: int) -> Evaluation:
-        """The groups are simulated in replicates. Leaving out one at a time shows how much the score owes to luck."""
-        counts = self._counts(learners, _REPLICATES, seed, replicates=True)
+        """The groups are simulated in replicates. Leaving out one at a time shows how much the score owes to luck.
+
+        Luck also raises a squared error on average, and the jackknife takes that off.
+        """
+        affordable = max(int(_FULL_WORK / self._work / max(each.hints.slowness for each in learners)), _FEWEST_GROUPS)
+        counts = replace(self, groups=min(self.groups, affordable))._counts(
+            learners, _REPLICATES, seed, replicates=True
+        )
         forecasts = [shares(each.sum(axis=0, keepdims=True)) for each in counts]
-        left_out = self.deviations([shares(each.sum(axis=0) - each) for each in counts]).mean(axis=1)
+        whole = self.deviations(forecasts)[0]
+        left_out = self.deviations([shares(each.sum(axis=0) - each) for each in counts])
         return Evaluation(
-            by_unit=self.deviations(forecasts)[0],
+            by_unit=whole - (_REPLICATES - 1) * (left_out - whole).mean(axis=0),
             decisions=self.weights,
             log_likelihood=np.nan,
-            simulation_error=float(left_out.std() * np.sqrt(_REPLICATES - 1)),
+            simulation_error=float(left_out.mean(axis=1).std() * np.sqrt(_REPLICATES - 1)),
             forecasts={target.treatment: each[0] for target, each in zip(self.targets, forecasts, strict=True)},
         )
 
@@ -97,9 +107,25 @@ class PathMSD(Score):
         return {} if learner.hints.blind else super().ranges(learner, scale)
 
     def deviations(self, forecasts: list[Doubles]) -> Doubles:
-        """Path MSD (candidate, unit), given shares (candidate, *shape) for each target."""
-        total: Doubles = np.sum([t.deviations(each) for t, each in zip(self.targets, forecasts, strict=True)], axis=0)
+        """The score (candidate, unit), given shares (candidate, *shape) for each target."""
+        pairs = zip(self.targets, forecasts, strict=True)
+        total: Doubles = np.sum([target.by_unit(self._if_chosen(target, each)) for target, each in pairs], axis=0)
         return total
+
+    @property
+    def _work(self) -> float:
+        """Of simulating one group in each design."""
+        designs = dict.fromkeys(target.design for target in self.targets)
+        return sum(each.protocol.expected_rounds * sum(n + 4 for n in each.game.actions) for each in designs)
+
+    def _judged(self, target: Target, by_action: Doubles) -> Doubles:
+        """The numbers whose squared errors make up the score. They are linear in the shares."""
+        return by_action
+
+    def _if_chosen(self, target: Target, forecasts: Doubles) -> Doubles:
+        """The loss of a decision, for each action that may have been chosen."""
+        losses: Doubles = 1 - 2 * forecasts + (forecasts**2).sum(axis=-1, keepdims=True)
+        return losses
 
     def _counts(
         self, learners: Sequence[Learner], candidates: int, seed: int, replicates: bool = False
@@ -115,7 +141,8 @@ class PathMSD(Score):
                 continue
             played, level = design, level_at(learners[0], design.protocol.feedback)
             if target.treatment not in self.stand_ins and provides(design.protocol.feedback, level):
-                played = design.with_protocol(feedback=level)  # Feedback that it ignores would cost time.
+                # Feedback that it ignores would cost time.
+                played = design.with_protocol(feedback=level, knows_game=design.protocol.knows_game)
             seats = [
                 in_role(learners[role % len(learners)], self.stand_ins, target.treatment, role)
                 for role in design.game.roles
@@ -124,3 +151,29 @@ class PathMSD(Score):
             counts = count_candidates(played, seats, candidates, runs, seed, replicates).sum(axis=1)
             found[key] = counts.sum(axis=1, keepdims=True) if target.shape[0] == 1 else counts
         return [found[key] for key in keys]
+
+
+@dataclass(frozen=True)
+class PathRPS(PathMSD):
+    """The ranked probability score: the mean squared error of the chance of each action or a lower one.
+
+    The mean is over all actions but the highest, so a sure forecast loses the share of the range by which it misses.
+    """
+
+    title = "path RPS"
+
+    @classmethod
+    def suits(cls, data: Dataset) -> bool:
+        games = [design.game for design in data.designs.values()]
+        return super().suits(data) and all(game.ordered and max(game.actions) > 2 for game in games)
+
+    def _judged(self, target: Target, by_action: Doubles) -> Doubles:
+        judged: Doubles = by_action.cumsum(axis=-1) / np.sqrt(np.maximum(target.counts - 1, 1))
+        return judged
+
+    def _if_chosen(self, target: Target, forecasts: Doubles) -> Doubles:
+        at_most = forecasts.cumsum(axis=-1)
+        if_above, if_not = at_most**2, (1 - at_most) ** 2
+        below = (if_above - if_not).cumsum(axis=-1) - (if_above - if_not)
+        losses: Doubles = (if_not.sum(axis=-1, keepdims=True) + below) / np.maximum(target.counts - 1, 1)
+        return losses

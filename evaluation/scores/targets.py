@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from evaluation.data.dataset import Dataset
 from evaluation.data.meetings import starts_decision
 from limited_info_envs import Design
-from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles, Indices
 
 
 @dataclass(frozen=True)
@@ -31,20 +31,23 @@ class Target:
         observed: Doubles = mass / np.where(total > 0, total, np.nan)
         return observed
 
+    @property
+    def counts(self) -> Indices:
+        """(role, 1): how many actions each has."""
+        return np.array(self.design.game.actions[: self.shape[1]])[:, None]
+
     def uniform(self) -> Doubles:
-        counts = np.array(self.design.game.actions[: self.shape[1]])[:, None]
-        return np.broadcast_to((np.arange(self.shape[2]) < counts) / counts, self.shape)
+        return np.broadcast_to((np.arange(self.shape[2]) < self.counts) / self.counts, self.shape)
 
-    def residuals(self, forecasts: Doubles) -> Doubles:
-        """(candidate, cell): the gaps to people's shares, each times the root of its weight in the sum over units."""
+    def residuals(self, gaps: Doubles) -> Doubles:
+        """(candidate, cell): ``gaps`` (candidate, *shape), each times the root of its weight in the sum over units."""
         mass = self.weights.sum(axis=0).reshape(self.shape).sum(axis=-1)
-        gaps: Doubles = (forecasts - self.observed())[:, mass > 0] * np.sqrt(mass[mass > 0, None])
-        return gaps.reshape(len(forecasts), -1)
+        weighted: Doubles = gaps[:, mass > 0] * np.sqrt(mass[mass > 0, None])
+        return weighted.reshape(len(gaps), -1)
 
-    def deviations(self, forecasts: Doubles) -> Doubles:
-        """This treatment's part of each unit's MSD, (candidate, unit), for forecasts (candidate, *shape)."""
-        if_chosen = 1 - 2 * forecasts + (forecasts**2).sum(axis=-1, keepdims=True)
-        by_unit: Doubles = self.weights @ if_chosen.reshape(len(forecasts), -1).T
+    def by_unit(self, if_chosen: Doubles) -> Doubles:
+        """This treatment's part of each unit's score, (candidate, unit), from each cell's loss (candidate, *shape)."""
+        by_unit: Doubles = self.weights @ if_chosen.reshape(len(if_chosen), -1).T
         return by_unit.T
 
 

@@ -31,6 +31,8 @@ _LONG = 5_000
 """From this many rounds on, starting a chunk costs nothing beside playing it."""
 _NEAR_CACHE_BYTES, _LONG_LANES = 2**19, (48, 240)
 _NOISE_REACH = 8
+_FIRST_SCORING_RUN = 2**40
+"""Runs that score a learner must not share their draws with subjects who were simulated from the same seed."""
 
 
 class Piece(TypedDict):
@@ -144,7 +146,7 @@ def count_candidates(
         if replicates:
             run += candidate * runs
         taken: dict[Place, Learner] = {seat: in_lanes(each, candidate) for seat, each in enumerate(seats)}
-        Play(Rules(design, seed), taken, run, candidate, counts).to_the_end()
+        Play(Rules(design, seed), taken, _FIRST_SCORING_RUN + run, candidate, counts).to_the_end()
     return counts
 
 

@@ -9,9 +9,8 @@ from evaluation.jobs.workers import worker_count
 from evaluation.simulation.chunks import Plan, chunk_size
 from evaluation.simulation.play import Rules
 from evaluation.simulation.result import Simulation, carried_out, period_for
-from evaluation.simulation.tally import Window
 from limited_info_envs import Design, InputError, design_of
-from limited_info_envs.core.checks import MAX_ROUNDS, whole_number
+from limited_info_envs.core.checks import MAX_ROUNDS, checked_window, whole_number
 from limited_info_envs.core.streams import resolve_seed
 from limited_info_envs.lanes.lineup import Place, by_place
 from limited_info_envs.lanes.policy import Task
@@ -101,7 +100,7 @@ def simulate(
     if until_stable is not None and whole_number("until_stable", until_stable, 1, MAX_ROUNDS) and max(design.pace) > 1:
         raise InputError("until_stable needs players who decide in every round; leave out pace")
     period = period_for(design) if period is None else whole_number("period", period, 1, MAX_ROUNDS)
-    window = _checked_window(window, design)
+    window = None if window is None else checked_window(window, design.protocol.rounds, design.pace)
     rules = Rules(design, seed, period, trajectories, window, until_stable=until_stable, keep_state=keep_state)
     chunk = (
         chunk_size(design, learners, runs, worker_count(workers)) if chunk is None else whole_number("chunk", chunk, 1)
@@ -110,20 +109,6 @@ def simulate(
         trial = replace(rules, design=design.with_protocol(rounds=max(design.pace) + 2), told=design)
         Plan(trial, learners, runs, 1).piece(range(1))
     return carried_out(Plan(rules, learners, runs, chunk), workers, "Simulating" if progress else "")
-
-
-def _checked_window(window: object, design: Design) -> Window | None:
-    if window is None:
-        return None
-    if not isinstance(window, tuple | list) or len(window) != 2:
-        raise InputError(f"window must be a first and a last round, such as (51, 100); got {window!r}")
-    rounds = design.protocol.rounds
-    first = whole_number("the window's first round", window[0], 1, rounds)
-    last = whole_number("the window's last round", window[1], first, rounds)
-    for held in design.pace:
-        if (first - 1) % held or (last % held and last < rounds):
-            raise InputError(f"a player is paid for {held} rounds at once, and the window {window} cuts through those")
-    return first, last
 
 
 def learners_by_seat(design: Design, learners: LearnerLike | Sequence[LearnerLike]) -> dict[Place, Learner]:

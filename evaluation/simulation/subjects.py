@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from baseline_learners.core.names import LearnerLike
-from evaluation.data.dataset import MAX_ROWS, Dataset, in_standard_form
+from evaluation.data.dataset import DRAW, MAX_ROWS, Dataset, in_standard_form
 from evaluation.simulation.runs import learners_by_seat
 from limited_info_envs import InputError, design_of
 from limited_info_envs.core.checks import whole_number
@@ -70,10 +70,11 @@ def simulated(
         engine.step()
         place = np.argsort(engine.seating.occupant, axis=0)
         record = *np.indices(shape), *moment, place, engine.actions.reshape(shape), engine.payoffs.reshape(shape)
-        steps.append([np.broadcast_to(each, shape)[:, running].ravel() for each in record])
+        drawn = () if game.chance is None else (engine.drawn_numbers().reshape(shape),)
+        steps.append([np.broadcast_to(each, shape)[:, running].ravel() for each in (*record, *drawn)])
         lineup.learn()
 
-    player, session, match, round_, place, action, payoff = map(np.concatenate, zip(*steps, strict=True))
+    player, session, match, round_, place, action, payoff, *draws = map(np.concatenate, zip(*steps, strict=True))
     seat, home = np.divmod(player, protocol.groups)
     mixing = protocol.groups > 1 and (protocol.matching == "random" or protocol.matches > 1)
     unit = session if mixing else session * protocol.groups + home
@@ -89,12 +90,13 @@ def simulated(
             "round": round_,
             "action": action,
             "payoff": payoff,
+            **({DRAW: draws[0].astype(np.float64)} if draws else {}),
         }
     )
     return Dataset(
         name=f"simulated {design.name}",
         designs={"all": design},
-        unit="session" if mixing else "pair" if game.players == 2 else "group",
+        unit="session" if mixing else {1: "subject", 2: "pair"}.get(game.players, "group"),
         choices=in_standard_form(choices),
         notes=("These subjects are simulated, not people.",),
         knew_payoff_range=True,

@@ -36,7 +36,7 @@ def market_entry(
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.

@@ -51,7 +51,7 @@ def bertrand(
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.
@@ -140,7 +140,7 @@ def cournot(players: int = 2, units: int = 12, intercept: float = 13.0, slope: f
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.

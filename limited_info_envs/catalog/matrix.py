@@ -41,7 +41,7 @@ def matrix_game(
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.
@@ -81,7 +81,7 @@ def prisoners_dilemma(payoffs: ArrayLike = ((3, 1), (4, 2))) -> Game:
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.
@@ -113,7 +113,7 @@ def battle_of_the_sexes(payoffs: ArrayLike = ((1, 2), (4, 1))) -> Game:
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.
@@ -145,7 +145,7 @@ def stag_hunt(payoffs: ArrayLike = ((3, 0), (2, 1))) -> Game:
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.
@@ -177,7 +177,7 @@ def chicken(payoffs: ArrayLike = ((3, 1), (4, 0))) -> Game:
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.

@@ -33,7 +33,7 @@ def minimum_effort(players: int = 4, levels: int = 7, base: float = 60, benefit:
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.

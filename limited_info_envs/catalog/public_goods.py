@@ -29,7 +29,7 @@ def public_goods(players: int = 4, endowment: int = 20, share: float = 0.4) -> G
 
     Other Parameters
     ----------------
-    rounds, continuation, matches, groups, matching, pace, feedback, action_error, payoff_noise, memory : optional
+    rounds, continuation, matches, groups, matching, pace, feedback, knows_game, action_error, payoff_noise, memory
         See `Protocol`.
     types, render_mode : optional
         See `environment`.

@@ -7,13 +7,17 @@ import pettingzoo
 from gymnasium.vector import AutoresetMode
 from pettingzoo.utils.env import AECEnv
 
+from limited_info_envs.catalog.bandit import bandit
+from limited_info_envs.catalog.contest import contest
 from limited_info_envs.catalog.cost_sharing import average_cost, serial_cost
 from limited_info_envs.catalog.market_entry import market_entry
 from limited_info_envs.catalog.markets import bertrand, cournot
 from limited_info_envs.catalog.matrix import battle_of_the_sexes, chicken, matrix_game, prisoners_dilemma, stag_hunt
 from limited_info_envs.catalog.median import median_game
 from limited_info_envs.catalog.minimum_effort import minimum_effort
+from limited_info_envs.catalog.newsvendor import newsvendor
 from limited_info_envs.catalog.public_goods import public_goods
+from limited_info_envs.catalog.volunteer import volunteer
 from limited_info_envs.core.checks import one_of, parse_call
 from limited_info_envs.faces.factory import EnvironmentFactory
 from limited_info_envs.faces.parallel import LimitedInfoEnv
@@ -125,5 +129,7 @@ def make_vector(
 for _factory in (serial_cost, average_cost, median_game, minimum_effort, market_entry, public_goods, bertrand, cournot):
     register(_factory)
 for _factory in (prisoners_dilemma, battle_of_the_sexes, stag_hunt, chicken):
+    register(_factory)
+for _factory in (contest, volunteer, newsvendor, bandit):
     register(_factory)
 register(matrix_game, row_payoffs=_ROCK_PAPER_SCISSORS)

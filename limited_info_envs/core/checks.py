@@ -126,6 +126,18 @@ def real_array(
     return array
 
 
+def checked_window(window: object, rounds: int, pace: Iterable[int]) -> tuple[int, int]:
+    """A first and a last of so many ``rounds``, counted from 1."""
+    if not isinstance(window, tuple | list) or len(window) != 2:
+        raise InputError(f"window must be a first and a last round, such as (51, 100); got {window!r}")
+    first = whole_number("the window's first round", window[0], 1, rounds)
+    last = whole_number("the window's last round", window[1], first, rounds)
+    for held in pace:
+        if (first - 1) % held or (last % held and last < rounds):
+            raise InputError(f"a player is paid for {held} rounds at once, and the window {window} cuts through those")
+    return first, last
+
+
 def one_of(name: str, given: Option, allowed: Iterable[Option]) -> Option:
     options = list(allowed)
     if given not in options:

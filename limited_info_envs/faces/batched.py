@@ -14,6 +14,7 @@ from limited_info_envs.faces.actions import NOT_RUNNING, action_array
 from limited_info_envs.faces.rendering import Frame
 from limited_info_envs.faces.session import Info, Session
 from limited_info_envs.games.design import design_of
+from limited_info_envs.games.game import Game
 from limited_info_envs.lanes.state import full_state, state_space
 
 Step = tuple[Floats, Floats, Mask, Mask, Info]
@@ -162,6 +163,13 @@ class BatchedEnv:
         """Everything about every player, as an array (copy, feature), for centralised critics."""
         return full_state(self.session.engine)
 
+    def game_of(self, copy: int) -> Game:
+        """The stage game that this copy is playing. Under `random_games` it changes when the copy restarts."""
+        whole_number("copy", copy, 0, self.num_envs - 1)
+        if not self.session.begun:
+            raise InputError(NOT_RUNNING)
+        return self.design.game.in_episode(self.session.engine.draws[copy : copy + 1])
+
     def render(self) -> tuple[Frame, ...]:
         """The recent rounds of each copy, in the environment's render mode."""
         return tuple(self.session.render())
@@ -191,7 +199,7 @@ class BatchedEnv:
         return self.session.engine.by_agent(by_seat).swapaxes(0, 1)
 
     def _infos(self, restarted: Mask | None) -> Info:
-        """``action`` is -1, and ``forgone`` and ``others`` are 0 and -1, where there is nothing to tell."""
+        """``action`` is -1, as are ``others``, and the rest is 0, where there is nothing to tell."""
         engine = self.session.engine
         infos = {
             "can_act": self._outward(engine.due),
@@ -202,11 +210,13 @@ class BatchedEnv:
             infos["forgone"] = self._outward(engine.forgone.swapaxes(1, 2))
         if self.design.protocol.feedback == "full":
             infos["others"] = self._outward(engine.others.swapaxes(1, 2))
+            if self.design.game.draw_name:
+                infos["draw"] = self._outward(engine.drawn_numbers().astype(np.float64))
         if self._has_slow_players or restarted is not None:
             silent = ~infos["can_act"]
             if restarted is not None:
                 silent[restarted], infos["match_over"][restarted] = True, False
-            for name, blank in (("action", -1), ("forgone", 0), ("others", -1)):
+            for name, blank in (("action", -1), ("forgone", 0), ("others", -1), ("draw", 0)):
                 if name in infos:
                     infos[name][silent] = blank
         return infos

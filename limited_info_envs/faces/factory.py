@@ -35,6 +35,7 @@ class EnvironmentFactory(typing.Protocol):
         matching: Matching = "fixed",
         pace: Sequence[int] = (),
         feedback: FeedbackLevel = "own",
+        knows_game: bool | None = None,
         action_error: float = 0.0,
         payoff_noise: float = 0.0,
         memory: int = 1,

@@ -10,9 +10,10 @@ import numpy as np
 
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Ints, Mask
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.games.design import Design
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.lineup import Place, by_place
 from limited_info_envs.lanes.policy import Policy, Task
 

@@ -1,4 +1,4 @@
-"""A player's own payoffs as one table, however many others there are."""
+"""A player's payoffs as one table, however many others there are."""
 
 import itertools
 import math
@@ -25,15 +25,15 @@ class PayoffTable(NamedTuple):
     """For each own action. A cell that cannot occur is None."""
 
 
-def payoff_table(game: Game, seat: int, labels: Sequence[str], most_cells: int) -> PayoffTable | None:
-    """``None`` if it would be too large."""
+def payoff_table(game: Game, seat: int, earner: int, labels: Sequence[str], most_cells: int) -> PayoffTable | None:
+    """What ``earner`` gets, with a row for each action of ``seat``. ``None`` if it would be too large."""
     summarised = _by_summary(game, labels) if isinstance(game, AggregateGame) and game.players > 2 else None
     if summarised is not None:
         kind, values, cells = summarised
         return _table(kind, values[:, None].tolist(), cells) if cells.size <= most_cells else None
-    if game.profiles > most_cells:
+    if game.profiles > most_cells or not game.can_list:
         return None
-    own = game.own_table(seat)
+    own = np.moveaxis(game.table[earner], seat, 0)
     return _table("choices", list(itertools.product(*map(range, own.shape[1:]))), own.reshape(len(own), -1))
 
 

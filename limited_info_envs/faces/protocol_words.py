@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from limited_info_envs.core.feedback import Seat
 from limited_info_envs.games.protocol import Protocol
+from limited_info_envs.games.seat import Seat
 
 
 def longest_match(protocol: Protocol) -> int:
@@ -27,8 +27,8 @@ def protocol_sentences(protocol: Protocol, seat: Seat, is_alone: bool) -> Iterat
             f"After each round, {whole} goes on with a chance of {_percent(protocol.continuation or 0)}, except that "
             f"it always ends after round {protocol.rounds:,}."
         )
-    if protocol.groups > 1 and (protocol.matching == "random" or protocol.matches > 1) and not is_alone:
-        yield f"Groups are drawn anew for each {'round' if protocol.matching == 'random' else 'match'}."
+    if seat.new_partners != "never":
+        yield f"Groups are drawn anew for {seat.new_partners}."
     elif not is_alone:
         yield "You stay in the same group throughout."
     if seat.pace > 1:
@@ -45,7 +45,7 @@ def protocol_sentences(protocol: Protocol, seat: Seat, is_alone: bool) -> Iterat
         )
     if protocol.payoff_noise:
         size = f", with a mean of 0 and a standard deviation of {protocol.payoff_noise:.10g}"
-        yield f"Your points in each round also have a random part{size if seat.feedback == 'full' else ''}."
+        yield f"Your points in each round also have a random part{size if seat.knows_game else ''}."
 
 
 def _percent(chance: float) -> str:

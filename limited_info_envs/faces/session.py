@@ -45,7 +45,7 @@ class Session:
         self.begun, self._is_unused_copy = False, False
         self.own_choices, self._own = np.zeros(lanes, np.int32), own and self.lineup.locate(own)
         self._loop: Loop | None = None
-        shown = design.protocol.feedback == "full" and design.game.is_small
+        shown = design.protocol.feedback == "full" and bool(design.protocol.knows_game) and design.game.is_small
         seats = range(design.game.players) if shown else ()
         self.tables = [[game.own_table(seat) for game in design.games] for seat in seats]
         """The payoff tables that players see, by seat and type."""
@@ -117,6 +117,8 @@ class Session:
         if design.protocol.feedback == "full":
             others = engine.others[seat, :, column]
             info["others"] = others.copy() if paid else np.full_like(others, -1)
+            if design.game.draw_name:
+                info["draw"] = float(engine.drawn_numbers()[seat, column]) if paid else 0.0
         own_type = engine.types.item(seat, column)
         if len(design.games) > 1:
             info["type"] = own_type

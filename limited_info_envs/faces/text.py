@@ -37,7 +37,7 @@ class TextEnv(ParallelEnv[str, str, str]):
     """Any game in words, as a PettingZoo parallel environment.
 
     An observation is a whole prompt: neutral instructions, the player's latest decisions, and a question. It tells no
-    more than the protocol's feedback allows. An action is a reply that names one of the player's `labels`.
+    more than the protocol allows. An action is a reply that names one of the player's `labels`.
 
     Parameters
     ----------
@@ -123,7 +123,7 @@ class TextEnv(ParallelEnv[str, str, str]):
         self._moment = (match + 1, 0) if infos[self.possible_agents[0]]["match_over"] else (match, round_ + 1)
         for agent, info in infos.items():
             if info["action"] >= 0:
-                seen = info["action"], rewards[agent], info.get("forgone", ()), info.get("others", ())
+                seen = info["action"], rewards[agent], info.get("forgone", ()), info.get("others", ()), info.get("draw")
                 self._lines[agent].append(self._wordings[agent].line(self._deciding[agent], *seen))
                 self._deciding[agent] = self._moment
         return {agent: self._prompt(agent) for agent in infos}, rewards, terminated, truncated, infos

@@ -16,6 +16,7 @@ from limited_info_envs.faces.opponents import Opponent, seat_opponents
 from limited_info_envs.faces.rendering import RENDER_FPS, RENDER_MODES
 from limited_info_envs.faces.session import Info, Session
 from limited_info_envs.games.design import design_of
+from limited_info_envs.games.game import Game
 
 _USUAL = (np.dtype(np.int64), np.dtype(np.int32))
 
@@ -114,6 +115,10 @@ class SingleAgentVectorEnv(VectorEnv[Any, Any, Any]):
         """
         observations, rewards, terminated, truncated, infos = self._batch.step(actions)
         return observations, rewards, terminated, truncated, _marked(infos, self._everywhere.copy())
+
+    def game_of(self, copy: int) -> Game:
+        """The stage game that this copy is playing, as in `BatchedEnv.game_of`."""
+        return self._batch.game_of(copy)
 
     def render(self) -> tuple[Any, ...]:
         """The recent rounds of each copy, in the environment's render mode."""

@@ -1,4 +1,4 @@
-"""A game in words: neutral instructions and a history, which hold only what the feedback level allows."""
+"""A game in words: neutral instructions and a history, which hold only what the protocol allows."""
 
 import itertools
 import math
@@ -10,13 +10,14 @@ from typing import NamedTuple
 import numpy as np
 
 from limited_info_envs.core.checks import InputError
-from limited_info_envs.core.feedback import Seat
 from limited_info_envs.faces.payoff_tables import PayoffTable, payoff_table
 from limited_info_envs.faces.protocol_words import longest_match, protocol_sentences
 from limited_info_envs.faces.replies import words_of
+from limited_info_envs.games.chance import Chance
 from limited_info_envs.games.design import Design
 from limited_info_envs.games.game import Label
 from limited_info_envs.games.protocol import Protocol
+from limited_info_envs.games.seat import Seat
 
 Labels = tuple[str, ...]
 
@@ -32,31 +33,64 @@ class Grid(NamedTuple):
     rows: dict[str, list[str]]
 
 
+class Shown(NamedTuple):
+    """A table that a player who knows the game is shown."""
+
+    of_type: int
+    earner: int
+    """0 for the player's own seat, and k for the k-th of the others."""
+    table: PayoffTable
+
+
 @dataclass(frozen=True)
 class Wording:
-    """For one seat. Unless feedback is full, it knows nothing of the game but the `Seat` and the protocol."""
+    """For one seat. Unless the player knows the game, it holds nothing of it but the `Seat` and the protocol."""
 
     seat: Seat
     labels: Labels
     others: tuple[Labels, ...] = ()
-    """What each other member of the group calls its actions. It is empty unless feedback is full."""
+    """What each other member of the group calls its actions, if the player knows the game or sees those actions."""
     protocol: Protocol | None = None
-    tables: tuple[PayoffTable | None, ...] = ()
-    """Under full feedback, its payoffs for each payoff type."""
+    tables: tuple[Shown, ...] = ()
     is_alone: bool = False
     listing: tuple[int, ...] = ()
     """The order in which the actions are listed, if it is not their own."""
+    rule: str = ""
+    """What a player who knows the game is told beside the tables."""
+    has_chance: bool = False
+    draw_name: str = ""
 
     @classmethod
     def of(
         cls, design: Design, position: int, labels: Sequence[str] | None = None, most_cells: int = MAX_TABLE_CELLS
     ) -> "Wording":
         game, seat = design.game, design.seat(position)
-        shown = [position, *(other for other in range(game.players) if other != position and seat.others)]
-        named = {names: labels_for(names, game.ordered, labels) for names in {game.labels[each] for each in shown}}
-        own, *others = (named[game.labels[each]] for each in shown)
-        tables = (payoff_table(each, position, own, most_cells) for each in design.games if seat.feedback == "full")
-        return cls(seat, own, tuple(others), design.protocol, tuple(tables), game.players == 1)
+        rest = [other for other in range(game.players) if other != position and (seat.others or seat.knows_game)]
+        named = {
+            names: labels_for(names, game.ordered, labels) for names in {game.labels[n] for n in [position, *rest]}
+        }
+        own, *others = (named[game.labels[each]] for each in [position, *rest])
+        draw_name = game.draw_name if seat.feedback == "full" else ""
+        wording = cls(seat, own, tuple(others), design.protocol, is_alone=game.players == 1, draw_name=draw_name)
+        if not seat.knows_game:
+            return wording
+        are_alike = len({design.seat(role).knowledge for role in range(game.role_count)}) == 1
+        tables = tuple(
+            Shown(of_type, place, table)
+            for of_type, typed in enumerate(design.games)
+            for place, earner in enumerate([position] if are_alike else [position, *rest])
+            if (table := payoff_table(typed, position, earner, own, most_cells)) is not None
+        )
+        # A rule speaks of one type's payoffs, and of numbers as the game has them.
+        rule = game.rule if len(design.games) == 1 and (labels is None or not game.ordered) else ""
+        if tables and not rule and isinstance(game.chance, Chance):
+            drawn = f"the {game.draw_name}, which" if game.draw_name else "a number that"
+            rule = f"Points also depend on {drawn} is drawn at random in each round. It is {game.chance.in_words()}."
+        if (tables or rule) and are_alike and rest:
+            rule = (
+                f"{rule} {'For each type, e' if len(design.games) > 1 else 'E'}verybody's points are worked out alike."
+            )
+        return replace(wording, tables=tables, rule=rule.strip(), has_chance=game.chance is not None)
 
     def shuffled(self, order: Sequence[int]) -> "Wording":
         """Action j gets the label of action ``order[j]``, also for the others who have the same labels."""
@@ -74,41 +108,15 @@ class Wording:
         if not self.is_alone:
             first += " Your points may depend on your own choice and on the choices of other participants."
         about_protocol = " ".join(protocol_sentences(protocol, self.seat, self.is_alone)) if protocol else ""
-        return [paragraph for paragraph in (first, self._what_is_told(), about_protocol) if paragraph]
+        return [paragraph for paragraph in (first, self._what_is_told(), about_protocol, self.rule) if paragraph]
 
-    def grid(self, own_type: int = 0) -> Grid | None:
-        """The payoffs of this type, if they are shown."""
-        if not self.tables or (table := self.tables[own_type]) is None:
-            return None
-        meaning = {
-            "choices": "the other's option" if len(self.others) == 1 else "the others' options, in a fixed order",
-            "count": f"the number of others whose option is {self.labels[-1]}",
-            "sum": "the sum of the others' options",
-            "lowest": "the lowest option in your group, including yours",
-            "median": "the median of your group's options, including yours. That is the middle one when they are "
-            "sorted, or the mean of the middle two",
-        }[table.kind]
-        places = sorted(range(len(table.columns)), key=lambda place: self._rank(table, place))
-        return Grid(
-            f"Your points in one round{self._before_noise}. Rows are your options"
-            + ("." if self.is_alone else f", and columns are {meaning}."),
-            [self._column(table, place) for place in places],
-            {self.labels[own]: [_cell(table.rows[own][place]) for place in places] for own in self._listed},
-        )
+    def grids(self, own_type: int = 0) -> list[Grid]:
+        """The tables that a player of this type is shown, its own first."""
+        return [self._grid(each, own_type) for each in self._own_first(own_type)]
 
     def table(self, own_type: int = 0) -> list[str]:
-        """The `grid` as a paragraph of a prompt."""
-        if (grid := self.grid(own_type)) is None:
-            return []
-        if len(self.others) != 1:
-            rows = {"": grid.columns, **grid.rows}
-            return ["\n".join([grid.caption, *(" | ".join([label, *cells]) for label, cells in rows.items())])]
-        choose = "play" if self._slips else "choose"
-        lines = [f"Your points in one round{self._before_noise}:"] if self._before_noise or self.seat.pace > 1 else []
-        for label, cells in grid.rows.items():
-            cases = (f"{cell} if the other {choose}s {other}" for cell, other in zip(cells, grid.columns, strict=True))
-            lines.append(f"If you {choose} {label}, you earn {', '.join(cases)}.")
-        return ["\n".join(lines)]
+        """The `grids` as paragraphs of a prompt."""
+        return ["\n".join(self._lines(each, own_type)) for each in self._own_first(own_type)]
 
     def line(
         self,
@@ -117,6 +125,7 @@ class Wording:
         payoff: float,
         forgone: Iterable[float],
         others: Iterable[int],
+        draw: float | None = None,
     ) -> str:
         """One decision, made in this (match, round), both counted from 0. A payoff may be NaN, if it is not known."""
         line = f"{self._moment(*moment)}: you {self._chose} {self.labels[action]}"
@@ -128,6 +137,8 @@ class Wording:
             line += f" The options would have earned: {', '.join(cases)}."
         if chosen := [own[each] for own, each in zip(self.others, others, strict=False)]:
             line += f" The other{'s' if len(chosen) > 1 else ''} {self._chose} {', '.join(chosen)}."
+        if draw is not None:
+            line += f" The {self.draw_name} was {points(draw, 10)}."
         return line
 
     def prompt(self, opening: Sequence[str], lines: Iterable[str], closing: str) -> str:
@@ -157,19 +168,65 @@ class Wording:
     def _chose(self) -> str:
         return "played" if self._slips else "chose"
 
-    @property
-    def _before_noise(self) -> str:
-        return ", before the random part" if self.protocol is not None and self.protocol.payoff_noise else ""
+    def _own_first(self, own_type: int) -> list[Shown]:
+        return sorted(self.tables, key=lambda each: (each.of_type, each.earner) != (own_type, 0))
+
+    def _heading(self, shown: Shown, own_type: int) -> str:
+        """Whose points a table holds."""
+        has_types = any(each.of_type for each in self.tables)
+        if shown.earner:
+            whose = "The other's points" if len(self.others) == 1 else f"The points of other number {shown.earner}"
+            whose += f", if it is of type {shown.of_type + 1}," if has_types else ""
+        else:
+            whose = (
+                "Your points" if shown.of_type == own_type else f"Your points, were you of type {shown.of_type + 1},"
+            )
+        has_noise = self.protocol is not None and self.protocol.payoff_noise
+        return (
+            f"{whose} in one round{', on average' if self.has_chance else ''}"
+            f"{', before the random part' if has_noise else ''}"
+        )
+
+    def _grid(self, shown: Shown, own_type: int) -> Grid:
+        table = shown.table
+        meaning = {
+            "choices": "the other's option" if len(self.others) == 1 else "the others' options, in a fixed order",
+            "count": f"the number of others whose option is {self.labels[-1]}",
+            "sum": "the sum of the others' options",
+            "lowest": "the lowest option in your group, including yours",
+            "median": "the median of your group's options, including yours. That is the middle one when they are "
+            "sorted, or the mean of the middle two",
+        }[table.kind]
+        places = sorted(range(len(table.columns)), key=lambda place: self._rank(table, place))
+        return Grid(
+            f"{self._heading(shown, own_type)}. Rows are your options"
+            + ("." if self.is_alone else f", and columns are {meaning}."),
+            [self._column(table, place) for place in places],
+            {self.labels[own]: [_cell(table.rows[own][place]) for place in places] for own in self._listed},
+        )
+
+    def _lines(self, shown: Shown, own_type: int) -> list[str]:
+        grid, heading = self._grid(shown, own_type), self._heading(shown, own_type)
+        if len(self.others) != 1:
+            rows = {"": grid.columns, **grid.rows}
+            return [grid.caption, *(" | ".join([label, *cells]) for label, cells in rows.items())]
+        choose, earns = "play" if self._slips else "choose", "the other earns" if shown.earner else "you earn"
+        lines = [] if heading == "Your points in one round" and self.seat.pace == 1 else [f"{heading}:"]
+        for label, cells in grid.rows.items():
+            cases = (f"{cell} if the other {choose}s {other}" for cell, other in zip(cells, grid.columns, strict=True))
+            lines.append(f"If you {choose} {label}, {earns} {', '.join(cases)}.")
+        return lines
 
     def _what_is_told(self) -> str:
         level, hidden, sentences = self.seat.feedback, [], []
         seen = ["the option that you played" if self._slips else "your own choice", "your own points"]
         if level != "own":
             seen.append("what each option would have earned you")
-        if not any(self.tables):
+        if not (self.tables or self.rule):
             hidden.append("how points are worked out")
         if self.others:
             sentences.append(f"There are {len(self.others) + 1:,} participants in your group, including you.")
+        if self.seat.others:
             seen.append(f"what the others {self._chose}")
         elif not self.is_alone:
             hidden.append("what anybody else chose or earned")

@@ -8,7 +8,7 @@ import numpy as np
 from limited_info_envs.core.checks import real_array
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, kernel
 from limited_info_envs.core.packs import larger, packs, smaller
-from limited_info_envs.games.game import Game, Label
+from limited_info_envs.games.game import NO_DRAWS, Game, Label
 from limited_info_envs.games.summaries import Summary
 
 
@@ -26,10 +26,10 @@ class AggregateGame(Game):
     def pays_in_kernels(self, forgone: bool) -> bool:
         return not forgone
 
-    def pay(self, actions: Ints, payoffs: Floats) -> None:
+    def pay(self, actions: Ints, payoffs: Floats, draws: Ints = NO_DRAWS) -> None:
         _pay_by_summary(self._in_singles, actions, self.summary.of(actions), payoffs)
 
-    def pay_forgone(self, actions: Ints, forgone: Floats) -> None:
+    def pay_forgone(self, actions: Ints, forgone: Floats, draws: Ints = NO_DRAWS) -> None:
         _forgone_by_summary(self._in_singles, *self.summary.reach(actions), forgone)
 
 

@@ -5,9 +5,9 @@ from functools import cached_property
 from typing import Any
 
 from limited_info_envs.core.checks import MAX_PLAYERS, InputError, one_of
-from limited_info_envs.core.feedback import Seat
 from limited_info_envs.games.game import Game
 from limited_info_envs.games.protocol import Protocol
+from limited_info_envs.games.seat import Knowledge, Seat
 
 
 @dataclass(frozen=True)
@@ -50,11 +50,20 @@ class Design:
             )
         if any((other.labels, other.roles) != (game.labels, game.roles) for other in self.games):
             raise InputError("types may differ only in payoffs; got types with different players or actions")
+        if any(other.chance != game.chance for other in self.games):
+            raise InputError("types may differ only in payoffs; got types with different draws of nature")
+        if game.is_drawn_anew and protocol.knows_game:
+            raise InputError("players cannot be told a game that is drawn anew for each episode; say knows_game=False")
 
     @property
     def game(self) -> Game:
         """The stage game. With several payoff types, it is the game of the first."""
         return self.games[0]
+
+    @property
+    def has_one_game(self) -> bool:
+        """Whether all players play the same stage game in every episode."""
+        return len(self.games) == 1 and not self.game.is_drawn_anew
 
     @property
     def agents(self) -> list[str]:
@@ -73,7 +82,12 @@ class Design:
         return seat, group
 
     def with_protocol(self, **settings: Any) -> "Design":
-        """A copy in which these settings of the `Protocol` are changed."""
+        """A copy in which these settings of the `Protocol` are changed.
+
+        If ``knows_game`` has the default of the old feedback, it takes that of the new.
+        """
+        if self.protocol.knows_game == (self.protocol.feedback == "full") and not self.game.is_drawn_anew:
+            settings.setdefault("knows_game", None)
         return replace(self, protocol=replace(self.protocol, **settings))
 
     def role_seats(self) -> tuple[Seat, ...]:
@@ -91,25 +105,25 @@ class Design:
         return {}
 
     def _seat(self, position: int) -> Seat:
-        game, held = self.game, self.pace[position]
+        game, protocol, held = self.game, self.protocol, self.pace[position]
         lows, highs = zip(*(typed.payoff_ranges[position] for typed in self.games), strict=True)
-        seat = Seat(
+        sees_others = protocol.feedback == "full"
+        has_table = sees_others and protocol.knows_game and game.players == 2 and self.has_one_game
+        return Seat(
             actions=game.actions[position],
             payoff_range=(held * min(lows), held * max(highs)),
-            rounds=self.protocol.rounds,
+            rounds=protocol.rounds,
             ordered=game.ordered,
-            feedback=self.protocol.feedback,
-            decisions=round(self.protocol.expected_rounds),
+            feedback=protocol.feedback,
+            others=game.actions[:position] + game.actions[position + 1 :] if sees_others else (),
+            payoff_table=tuple(map(tuple, game.own_table(position).tolist())) if has_table else None,
+            decisions=round(protocol.expected_rounds),
             pace=held,
             role=game.roles[position],
-        )
-        if seat.feedback != "full":
-            return seat
-        has_table = game.players == 2 and len(self.games) == 1
-        return replace(
-            seat,
-            others=game.actions[:position] + game.actions[position + 1 :],
-            payoff_table=tuple(map(tuple, game.own_table(position).tolist())) if has_table else None,
+            continuation=protocol.continuation,
+            matches=protocol.matches,
+            new_partners=protocol.new_partners if game.players > 1 else "never",
+            knowledge=Knowledge(self.games, position) if protocol.knows_game else None,
         )
 
 

@@ -15,6 +15,7 @@ from limited_info_envs.core.checks import (
     whole_number,
 )
 from limited_info_envs.core.feedback import FEEDBACK_LEVELS, FeedbackLevel
+from limited_info_envs.games.seat import NewPartners
 
 Matching = Literal["fixed", "random"]
 
@@ -43,7 +44,10 @@ class Protocol:
         the hold or the match ends.
     feedback
         ``"own"`` shows a player its own action and payoff. ``"forgone"`` adds what each of its actions would have
-        paid. ``"full"`` also adds the others' actions and its own payoff table.
+        paid. ``"full"`` also adds the others' actions.
+    knows_game
+        Whether players are told the size of their group and everybody's payoffs. By default they are told only under
+        full feedback.
     action_error
         The probability that a decision is replaced by a uniform draw from all of the player's actions.
     payoff_noise
@@ -65,6 +69,7 @@ class Protocol:
     matching: Matching = "fixed"
     pace: Sequence[int] = ()
     feedback: FeedbackLevel = "own"
+    knows_game: bool | None = None
     action_error: float = 0.0
     payoff_noise: float = 0.0
     memory: int = 1
@@ -76,6 +81,8 @@ class Protocol:
         whole_number("memory", self.memory, 0, MAX_MEMORY)
         one_of("matching", self.matching, get_args(Matching))
         one_of("feedback", self.feedback, FEEDBACK_LEVELS)
+        if one_of("knows_game", self.knows_game, (None, True, False)) is None:
+            object.__setattr__(self, "knows_game", self.feedback == "full")
         real_number("action_error", self.action_error, 0, 1)
         real_number("payoff_noise", self.payoff_noise, 0, MAX_PAYOFF)
         if self.continuation is not None:
@@ -91,6 +98,13 @@ class Protocol:
         """The rounds in an episode, on average."""
         stopping = 0 if self.continuation is None else 1 - self.continuation
         return self.matches * (min(1 / stopping, self.rounds) if stopping else self.rounds)
+
+    @property
+    def new_partners(self) -> NewPartners:
+        """When the groups of a game with several players are drawn anew."""
+        if self.groups > 1 and self.matching == "random":
+            return "each round"
+        return "each match" if self.groups > 1 and self.matches > 1 else "never"
 
     def pace_of(self, role: int) -> int:
         """The number of rounds for which this role holds an action."""

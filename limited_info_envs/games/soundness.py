@@ -1,5 +1,6 @@
 """The check that a payoff function passes when its game is made. Each of these slips would give plausible payoffs."""
 
+import inspect
 import math
 import warnings
 from collections.abc import Callable, Sequence
@@ -8,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from limited_info_envs.core.checks import is_ours, require
+from limited_info_envs.core.checks import InputError, is_ours, require
 from limited_info_envs.core.compiled import Doubles, Indices
 
 Evaluate = Callable[..., Doubles]
@@ -18,8 +19,8 @@ _CELLS, _FEWEST_CASES, _MOST_CASES = 2**14, 32, 1024
 _REPEATS, _FEW = 20, 16
 _ROUNDING = 1e-5
 _RANDOM = (
-    "the payoff function gives different payoffs for the same profile, as if it drew random numbers; return the "
-    "expected payoffs, and use payoff_noise= for noise"
+    "the payoff function gives different payoffs for the same profile, as if it drew random numbers; let the "
+    "game draw them with chance=, or use payoff_noise= for noise"
 )
 
 
@@ -32,7 +33,7 @@ def is_built_in(payoff: object) -> bool:
 def check_payoffs(evaluate: Evaluate, actions: Sequence[int], symmetric: bool) -> None:
     profiles = _profiles(actions)
     payoffs, few = evaluate(profiles), profiles[:, :_FEW]
-    tolerance = _ROUNDING * (np.abs(payoffs) + np.median(np.abs(payoffs))) + _ROUNDING**2 * np.abs(payoffs).max()
+    tolerance = _tolerance(payoffs)
 
     def agree(other: Doubles, cases: Any = slice(None)) -> bool:
         return bool((np.abs(other - payoffs[:, cases]) <= tolerance[:, cases]).all())
@@ -57,13 +58,31 @@ def check_payoffs(evaluate: Evaluate, actions: Sequence[int], symmetric: bool) -
         )
 
     if symmetric:
-        seats = np.arange(len(actions))
-        for order in (np.roll(seats, 1), seats[::-1]):
-            require(
-                agree(evaluate(profiles[order])[np.argsort(order)]),
-                "the game is declared symmetric, but payoffs depend on the seat, perhaps only where players tie; "
-                "correct the payoff function, or leave out symmetric=True",
-            )
+        check_symmetry(evaluate, actions)
+
+
+def check_symmetry(evaluate: Evaluate, actions: Sequence[int]) -> None:
+    profiles, seats = _profiles(actions), np.arange(len(actions))
+    payoffs = evaluate(profiles)
+    for order in (np.roll(seats, 1), seats[::-1]):
+        require(
+            (np.abs(evaluate(profiles[order])[np.argsort(order)] - payoffs) <= _tolerance(payoffs)).all(),
+            "the game is declared symmetric, but payoffs depend on the seat, perhaps only where players tie; "
+            "correct the payoff function, or leave out symmetric=True",
+        )
+
+
+def require_two_arguments(payoff: Callable[..., Any]) -> None:
+    try:
+        inspect.signature(payoff).bind(None, None)
+    except TypeError:
+        raise InputError("with chance=, the payoff function must take two arguments: payoff(actions, draw)") from None
+
+
+def _tolerance(payoffs: Doubles) -> Doubles:
+    sizes = np.abs(payoffs)
+    tolerance: Doubles = _ROUNDING * (sizes + np.median(sizes)) + _ROUNDING**2 * sizes.max()
+    return tolerance
 
 
 def _profiles(actions: Sequence[int]) -> Indices:

@@ -1,5 +1,7 @@
 """One round of play in many lanes. Every environment and every simulation runs on this."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -43,6 +45,8 @@ class Engine:
         self.forgone: Floats = (lane_array if forgone_rows else np.empty)((seats, forgone_rows, columns), np.float32)
         self.others: Ints = np.zeros((seats, other_rows, columns), np.int32)
         self.types: Ints = np.zeros((seats, columns), np.int32)
+        self.draws: Ints = lane_array(0 if game.chance is None else columns, np.int32)
+        """Nature's, for each (group x lane). They belong to the place at which a group meets."""
         self.clock = Clock(protocol, streams)
         self.match_over = self.clock.players_match_over
         self.seating = Seating(seats, game.role_count, self.groups, streams)
@@ -58,7 +62,8 @@ class Engine:
         if self._moves_players:
             self._seated_actions, self._seated_types = self.actions.copy(), self.types.copy()
             self._seated_results = self.payoffs.copy(), self.forgone.copy(), self.others.copy()
-        if self._has_types:
+        self._chance_each_round = None if game.is_drawn_anew else game.chance
+        if self._has_types or game.is_drawn_anew:
             self.reset()
 
     @property
@@ -76,10 +81,13 @@ class Engine:
         if self._has_slow_players:
             self.holding.reset(columns)
         if self._has_types:
-            before = self.streams.state.copy()
-            drawn = self.streams.uniform(len(self.seating.occupant)).reshape(self.types.shape) * len(self.design.games)
-            np.copyto(self.types, drawn, where=columns, casting="unsafe")
-            np.copyto(self.streams.state, before, where=~lanes)  # Lanes that play on must not notice.
+            with self._drawing_only_in(lanes):
+                drawn = self.streams.uniform(len(self.seating.occupant)).reshape(self.types.shape)
+            np.copyto(self.types, drawn * len(self.design.games), where=columns, casting="unsafe")
+        if self._game.is_drawn_anew and self._game.chance is not None:
+            with self._drawing_only_in(lanes):
+                self._game.chance.draw(self.streams.state, games := np.empty(self.lanes, np.int32))
+            np.copyto(self.draws.reshape(self.groups, self.lanes), games, where=lanes)
 
     def columns(self, by_lane: Mask) -> Mask:
         """Spread a mask over lanes to one over (group x lane)."""
@@ -88,7 +96,7 @@ class Engine:
     def by_agent(self, by_seat: NDArray[Any]) -> NDArray[Any]:
         """A copy of an array (seat, group x lane, ...) as (agent, lane, ...), in the order of agents' names."""
         split = by_seat.reshape(len(by_seat), self.groups, self.lanes, *by_seat.shape[2:])
-        return split.swapaxes(0, 1).copy().reshape(-1, *split.shape[2:])
+        return split.swapaxes(0, 1).copy().reshape(len(by_seat) * self.groups, *split.shape[2:])
 
     def feedback(self, seat: int, columns: slice = slice(None)) -> Feedback:
         """One seat's record, as views that follow play. It is news only where ``due[seat]`` holds."""
@@ -96,6 +104,13 @@ class Engine:
         forgone = self.forgone[seat, :shown]
         record: tuple[Any, ...] = self.actions[seat], self.payoffs[seat], self.match_over, forgone, self.others[seat]
         return Feedback(*(each[..., columns] for each in record))
+
+    def drawn_numbers(self) -> NDArray[Any]:
+        """What nature drew for each player's group in the latest round, as (seat, group x lane)."""
+        assert self._game.chance is not None
+        by_place = self._game.chance.numbers_of(self.draws).reshape(self.groups, self.lanes)
+        places = np.argsort(self.seating.occupant, axis=0) % self.groups
+        return np.take_along_axis(by_place, places, axis=0).reshape(self.actions.shape)
 
     def step(self) -> None:
         """Play one round."""
@@ -108,6 +123,8 @@ class Engine:
             tremble(self.actions, self.due, self._counts, float(protocol.action_error), self.streams.state)
         if self._moves_players:
             self.seating.shuffle(self._every_lane if self._rematches else self.clock.between_matches)
+        if self._chance_each_round is not None:
+            self._chance_each_round.draw(self.streams.state, self.draws)
         self.pay(self.actions, self.payoffs, self.forgone, self.others)
         if protocol.payoff_noise:
             draws = self.streams.normal(len(self.seating.occupant)).reshape(self.payoffs.shape)
@@ -117,7 +134,7 @@ class Engine:
             self.holding.settle(self.match_over)
 
     def pay(self, actions: Ints, payoffs: Floats, forgone: Floats, others: Ints) -> None:
-        """What these actions bring, before any noise, among the groups of the latest round."""
+        """What these actions bring, before any noise, among the groups and under the draws of the latest round."""
         if not self._moves_players:
             self._pay(actions, self.types, payoffs, forgone, others)
             return
@@ -129,6 +146,13 @@ class Engine:
             if by_place.size:
                 self.seating.to_players(by_place, by_player)
 
+    @contextmanager
+    def _drawing_only_in(self, lanes: Mask) -> Iterator[None]:
+        """Lanes that play on must not notice."""
+        before = self.streams.state.copy()
+        yield
+        np.copyto(self.streams.state, before, where=~lanes)
+
     def _refuse_choices(self) -> None:
         seat, column = np.argwhere((self.choices < 0) | (self.choices >= self._counts[:, None]))[0]
         agent = self.design.agents[column // self.lanes * self._game.players + seat]
@@ -136,18 +160,18 @@ class Engine:
         raise InputError(f"the action of {agent} must be a whole number from 0 to {last}; got {given}")
 
     def _pay(self, actions: Ints, types: Ints, payoffs: Floats, forgone: Floats, others: Ints) -> None:
-        self._game.pay(actions, payoffs)
+        self._game.pay(actions, payoffs, self.draws)
         if forgone.size:
-            self._game.pay_forgone(actions, forgone)
+            self._game.pay_forgone(actions, forgone, self.draws)
         if others.size:
             _list_others(actions, others)
         if self._has_types:
             typed_payoffs, typed_forgone = np.empty_like(payoffs), np.zeros_like(forgone)
             for number, game in enumerate(self.design.games[1:], start=1):
-                game.pay(actions, typed_payoffs)
+                game.pay(actions, typed_payoffs, self.draws)
                 _copy_for_type(typed_payoffs[:, None], types, number, payoffs[:, None])
                 if forgone.size:
-                    game.pay_forgone(actions, typed_forgone)
+                    game.pay_forgone(actions, typed_forgone, self.draws)
                     _copy_for_type(typed_forgone, types, number, forgone)
 
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 from typing import Any, ClassVar, Protocol, Self, runtime_checkable
 
 from limited_info_envs.core.compiled import Ints
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.games.design import Design
+from limited_info_envs.games.seat import Seat
 
 
 @dataclass(frozen=True, kw_only=True)

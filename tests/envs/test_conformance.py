@@ -25,6 +25,10 @@ TYPES = {
     "public_goods": {"share": 0.7},
     "bertrand": {"cost": 1.2, "prices": [1.5, 1.7, 1.9]},
     "cournot": {"cost": 3},
+    "contest": {"prize": 50},
+    "volunteer": {"cost": 0.5},
+    "newsvendor": {"cost": 9},
+    "bandit": {"prize": 10},
     "matrix_game": {"row_payoffs": np.eye(3)},
 }
 SETTINGS = {
@@ -46,14 +50,7 @@ SETTINGS["all at once"] = {key: value for each in list(SETTINGS.values())[:-1] f
 
 def settings_for(name, setting):
     settings = {"rounds": 7, **SETTINGS[setting]}
-    if "pace" in settings and name in (
-        "median_game",
-        "minimum_effort",
-        "market_entry",
-        "public_goods",
-        "bertrand",
-        "cournot",
-    ):
+    if "pace" in settings and name != "matrix_game" and lie.make(name).game.role_count == 1:
         settings["pace"] = (3,)
     if "types" in settings:
         settings["types"] = [{}, TYPES.get(name, {"payoffs": np.eye(2)})]

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Hints, Inertia, ModifiedEWA, PayoffAssessment, Player, Reinforcement
+from baseline_learners import Hints, Inertia, ModifiedEWA, PayoffAssessment, Player, Reinforcement, Task, make_learner
 from evaluation.scores.catalog import SCORES
 from evaluation.scores.path import PathMSD
 
@@ -31,7 +33,7 @@ def test_step_scores_by_hand():
 
 def test_chance_is_one_less_one_over_n():
     scores = evaluation.score(pair([3, 4], [5, 11], lie.serial_cost()), "random").iloc[0]
-    assert scores.tolist() == pytest.approx([11 / 12, 11 / 12, np.log(12)])
+    assert scores.drop("path_rps").tolist() == pytest.approx([11 / 12, 11 / 12, np.log(12)])
 
 
 def test_msd_against_frequencies_follows_its_formula():
@@ -127,3 +129,32 @@ def test_replay_shows_each_seat_the_others_action_its_own_forgone_payoffs_and_ea
     assert (row.others[:2, 0, 0].tolist(), column.others[:2, 0, 0].tolist()) == ([1, 1], [0, 1])
     assert (row.forgone[0, :, 0].tolist(), column.forgone[0, :, 0].tolist()) == ([2, 4], [5, 6])
     assert row.match_over[:, 0].tolist() == [False, True, False, True]
+
+
+def test_the_path_rps_gives_credit_for_a_near_miss():
+    """Nash orders 2 for sure. Orders of 2, 3 and 0 are then missed by 0, 1 and 2 of the 4 steps."""
+    env = lie.newsvendor(demand={2: 0.9, 4: 0.1}, rounds=1)
+    table = pd.DataFrame({"subject": [1, 2, 3], "round": 1, "action": [2, 3, 0], "draw": 2})
+    data = evaluation.read_choices(table, env)
+    found = evaluation.score(data, "nash")
+    assert found["path_rps"].tolist() == pytest.approx([0, 0.25, 0.5])
+    assert found["path_msd"].tolist() == pytest.approx([0, 2, 2])
+    by_hand = [np.mean((np.arange(1, 5) / 5 - (np.arange(4) >= order)) ** 2) for order in (2, 3, 0)]
+    assert evaluation.score(data, "random")["path_rps"].tolist() == pytest.approx(by_hand)
+
+
+def test_a_fit_to_the_path_rps_recovers_the_truth():
+    data = evaluation.simulate_choices(lie.contest(step=10, rounds=10), "qre(precision=0.1)", 200)
+    assert evaluation.fit(data, "qre", score="path_rps", workers=1).parameters["precision"] == pytest.approx(
+        0.1, rel=0.1
+    )
+
+
+def test_few_simulated_groups_do_not_raise_a_path_score():
+    data = evaluation.simulate_choices(lie.newsvendor(rounds=20), "random", 20)
+    score, uniform = (
+        replace(PathMSD.of(data), groups=64),
+        make_learner("qre(precision=0)").bound_to(Task(design=data.designs["all"])),
+    )
+    found = [score.evaluate([uniform], seed)["by_unit"].mean() for seed in range(20)]
+    assert np.mean(found) == pytest.approx(100 / 101, abs=0.001)

@@ -3,11 +3,11 @@ import pandas as pd
 import pytest
 
 import evaluation
-from evaluation.data.dataset import HISTORY, MEETING, MOMENT
+from evaluation.data.dataset import COLUMNS, HISTORY, MEETING, MOMENT
 from evaluation.data.meetings import computed_payoffs
 from evaluation.data.studies.download import fetch
 from evaluation.scores.path import PathMSD
-from limited_info_envs import InputError
+from limited_info_envs import InputError, newsvendor, solutions
 
 
 def test_chicken_has_its_published_counts(study):
@@ -161,3 +161,67 @@ def test_people_who_played_alone_have_their_published_counts(study, name, people
 @pytest.mark.parametrize("name", [name for name in evaluation.DATASETS if name != "selten_chmura"])
 def test_nobody_decides_twice_in_one_round(study, name):
     assert not study(name).choices.duplicated([*HISTORY, *MOMENT]).any()
+
+
+def test_interior_public_goods_has_its_published_counts(study):
+    data = study("interior_public_goods")
+    assert data.describe() == "3,000 decisions by 120 people in 30 independent groups"
+    assert data.choices.groupby("round")["action"].mean()[[1, 25]].tolist() == pytest.approx([58.0, 27.5], abs=0.05)
+    assert computed_payoffs(data.choices, data.designs["base"].game) == pytest.approx(data.choices["payoff"].to_numpy())
+    assert solutions.pure_equilibria(data.designs["base"]) == [(15,) * 4]
+
+
+def test_long_public_goods_has_its_published_counts(study):
+    data = study("long_public_goods")
+    assert data.select("rematched").describe() == "6,912 decisions by 256 people in 16 independent units"
+    assert data.select("fixed").describe() == "4,320 decisions by 160 people in 40 independent units"
+    means = data.choices.query("round in (1, 27)").groupby(["treatment", "round"])["action"].mean()
+    assert means.tolist() == pytest.approx([8.6, 3.0, 6.5, 1.1], abs=0.05)
+
+
+def test_contest_has_its_published_counts(study):
+    data = study("contest")
+    assert data.describe() == "5,120 decisions by 128 people in 16 independent pools"
+    found = evaluation.compare_treatments(data, "mean_action").iloc[0]
+    assert [found["baseline_mean"], found["mean"]] == pytest.approx([44.2, 36.5], abs=0.2)
+
+
+def test_newsvendor_has_its_published_counts_and_the_authors_best_orders(study):
+    data = study("newsvendor")
+    assert (data.describe(), len(data.treatments)) == ("16,710 decisions by 422 people in 422 independent subjects", 21)
+    plain = data.select("plain").choices.groupby("round")["action"].mean()
+    assert plain[[1, 30]].tolist() == pytest.approx([48.6, 57.2], abs=0.05)
+    theirs = pd.read_csv(fetch("newsvendor")[0]).groupby("treatment_id")["optimum"].first()
+    assert [each.game.table.argmax() for each in data.designs.values()] == pytest.approx(theirs.tolist(), abs=1)
+    assert data.designs["plain"].game.table == pytest.approx(newsvendor().game.table)
+
+
+def test_volunteer_has_its_published_counts_and_whole_groups(study):
+    data = study("volunteer")
+    assert data.describe() == "4,040 decisions by 202 people in 11 independent sessions"
+    rates = data.choices.groupby("treatment")["action"].mean()[data.treatments]
+    assert rates.tolist() == pytest.approx([0.52, 0.40, 0.27, 0.19, 0.19], abs=0.005)
+    recorded = pd.read_csv(fetch("volunteer")[0]).set_index(["SessionID", "ID", "Round"])["Number Volunteers"]
+    counted = data.choices.set_index(["session", "subject", "round"]).groupby("group")["action"].transform("sum")
+    assert counted.sort_index().tolist() == recorded.sort_index().tolist()
+
+
+def test_the_bandits_have_their_published_counts(study):
+    assert study("volatile_bandit").describe() == "16,000 decisions by 80 people in 80 independent subjects"
+    data = study("range_bandit")
+    assert data.describe() == "47,990 decisions by 400 people in 400 independent subjects"
+    better = 1 - data.choices.groupby(data.choices["treatment"].str.startswith("forgone"))["action"].mean()
+    assert better.tolist() == pytest.approx([0.69, 0.79], abs=0.005)
+    for treatment, rows in data.choices.groupby("treatment"):
+        assert computed_payoffs(rows, data.designs[treatment].game).tolist() == rows["payoff"].tolist()
+
+
+@pytest.mark.parametrize("name", evaluation.DATASETS)
+def test_a_study_says_who_knew_the_game_and_keeps_no_personal_column(study, name):
+    data = study(name)
+    ignorant = {treatment for treatment in data.treatments if not data.seats_of(treatment)[0].knows_game}
+    expected = (
+        {"own", "forgone"} if name in ("chicken", "moulin_vial") else {*data.treatments} if "bandit" in name else set()
+    )
+    assert ignorant == expected
+    assert {*data.choices} <= {*COLUMNS, "draw", "frame", "may_revise", "revision_counts"}

@@ -11,12 +11,15 @@ import pytest
 import evaluation
 import limited_info_envs as lie
 from evaluation.data import designs
+from limited_info_envs.core.streams import Streams
 
 TYPES = [{}, {"row_payoffs": [[0, 1, 2], [2, 1, 0]]}]
 TABLES = {"row_payoffs": [[1, 5, 3], [6, 2, 4]], "column_payoffs": [[9, 7, 12], [8, 11, -10]]}
 PLAYED = {
     "median": lie.median_game(players=4, rounds=4),
     "slow and rematched": lie.serial_cost(rounds=7, pace=(1, 3), groups=3, matching="random", feedback="forgone"),
+    "contest": lie.contest("all-pay", players=3, step=50, rounds=6, groups=2, matching="random", feedback="full"),
+    "newsvendor": lie.newsvendor(demand={10: 0.2, 20: 0.5, 40: 0.3}, step=10, rounds=6, feedback="full"),
     "everything at random": lie.matrix_game(
         **TABLES,
         continuation=0.6,
@@ -124,9 +127,14 @@ def test_every_game_exports_at_its_defaults_and_the_referee_pays_as_it_does(name
     evaluation.write_otree(env, tmp_path, schedules=2)
     referee = runpy.run_path(str(tmp_path / "game/referee.py"))
     profiles = np.random.default_rng(0).integers(env.game.actions, size=(50, env.game.players))
-    paid = [[referee["payoff"](0, seat, each) for each in profiles.tolist()] for seat in range(env.game.players)]
+    draws, numbers = np.zeros(50, np.int32), [None] * 50
+    if env.game.chance is not None:
+        env.game.chance.draw(Streams(0, np.arange(50)).state, draws)
+        numbers = env.game.chance.numbers_of(draws).tolist()
+    cases = list(zip(profiles.tolist(), numbers, strict=True))
+    paid = [[referee["payoff"](0, seat, *each) for each in cases] for seat in range(env.game.players)]
     back = designs.unpacked("".join(each.partition("_")[2] for each in referee["DESIGN"]["for_export"]))
-    assert paid == env.game.payoffs(profiles.T).tolist() == back.game.payoffs(profiles.T).tolist()
+    assert paid == env.game.payoffs_at(profiles.T, draws).tolist() == back.game.payoffs_at(profiles.T, draws).tolist()
     assert back.role_seats() == env.design.role_seats()
     assert max(map(len, referee["DESIGN"]["for_export"])) < 32_767
     assert name.split("_")[0] not in (tmp_path / "game/instructions.html").read_text()

@@ -24,6 +24,7 @@ from limited_info_envs.lanes.some_lanes import update_lanes
 # Agents that train a network first get these checks in tests/rl.
 FIXED = {"count-table", "memory-one", "recurrent-network", "fixed-machine"}
 """As they come, these neither seek higher payoffs nor treat their actions alike."""
+THEORIES = {"nash", "qre", "level-k", "impulse-balance"}
 RULES = [name for name in LEARNERS if "steps" not in make_learner(name).declared]
 every_learner = pytest.mark.parametrize("name", RULES)
 every_adaptive_learner = pytest.mark.parametrize("name", [name for name in RULES if name not in FIXED])
@@ -46,6 +47,7 @@ def objections(learner, env):
 def game(name, rows=ROWS, columns=COLUMNS, **settings):
     """The game itself or, for a learner that objects to it, its first two columns."""
     learner, rows, columns = make_learner(name), np.asarray(rows), np.asarray(columns)
+    settings["knows_game"] = True if name in THEORIES else None
     whole, corner = (
         lie.matrix_game(rows[:, :last], columns[:, :last], feedback=learner.needs, ordered=True, **settings)
         for last in (None, 2)
@@ -208,12 +210,14 @@ def test_a_reset_of_some_lanes_leaves_the_others_alone(name):
         partial(lie.matrix_game, np.arange(9).reshape(3, 3)),
         partial(lie.serial_cost, pace=(1, 2), payoff_noise=100, action_error=0.2),
         partial(lie.median_game, matches=2),
+        partial(lie.contest, step=25, groups=2, matching="random"),
+        partial(lie.bandit, [0.2, 0.5, 0.9]),
     ],
-    ids=["one action", "unordered", "noisy", "median"],
+    ids=["one action", "unordered", "noisy", "median", "contest", "bandit"],
 )
 def test_any_game_is_played_or_refused_with_a_reason(name, make):
     learner = make_learner(name)
-    env = make(rounds=6, feedback=learner.needs)
+    env = make(rounds=6, feedback=learner.needs, knows_game=True)
     if reasons := objections(learner, env):
         with pytest.raises(lie.InputError, match=re.escape(reasons[0])):
             evaluation.simulate(env, learner, runs=20)

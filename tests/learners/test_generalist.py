@@ -190,8 +190,8 @@ def test_an_env_step_loop_passes_on_richer_feedback():
     assert paid == evaluation.simulate(env, "generalist", runs=5, seed=3, trajectories=True).payoffs[:, :, 0].tolist()
 
 
-def test_every_public_study_with_histories_has_weights_of_its_own():
-    assert {shipped.study_behind(name) for name in evaluation.DATASETS if name != "selten_chmura"} == {*shipped.STUDIES}
+def test_every_study_that_it_was_trained_on_has_weights_of_its_own():
+    assert {shipped.study_behind(name) for name in evaluation.DATASETS} - {None} == {*shipped.STUDIES}
     assert shipped.study_behind("moulin_vial") == "chicken"
     assert len({shipped.shipped_weights(each).tobytes() for each in (None, *shipped.STUDIES)}) == 13
     assert shipped.FILE.stat().st_size < 3e6

@@ -213,7 +213,7 @@ def test_every_game_reads_as_text_and_its_first_prompt_names_no_game(name):
     prompt = text.reset()[0]["player_0"]
     assert text.observation_space("player_0").contains(prompt)
     # Nothing but the labels tells one game from another.
-    plain = lie.TextEnv(lie.chicken(rounds=3)).reset()[0]["player_0"]
+    plain = lie.TextEnv((lie.chicken if env.game.players > 1 else lie.bandit)(rounds=3)).reset()[0]["player_0"]
     assert prompt.replace(", ".join(text.labels["player_0"]), "A, B") == plain
 
 

@@ -14,7 +14,6 @@ import limited_info_envs as lie
 from baseline_learners import LEARNERS, make_learner
 from baseline_learners.core.state import forecast_of
 from baseline_learners.rl import storage
-from baseline_learners.rl.family import Family
 from baseline_learners.rl.sb3 import training
 from limited_info_envs import Feedback, Seat
 from limited_info_envs.lanes.policy import Task
@@ -53,13 +52,6 @@ def test_a_meta_trained_agent_finds_the_better_action_of_a_new_game_on_any_scale
             > 0.7
         )
     assert len(trainings) == 1
-
-
-@pytest.mark.parametrize("ordered", [False, True])
-def test_random_games_are_standardised_and_smooth_only_where_ordered(ordered):
-    tables, _ = Family(12, ordered).draw(np.random.default_rng(0), 500)
-    assert tables.std(axis=(1, 2)) == pytest.approx(1)
-    assert ((tables[:, 1:] * tables[:, :-1]).mean() > 0.7) == ordered
 
 
 @pytest.mark.parametrize("name", TRAINED)

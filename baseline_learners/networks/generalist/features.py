@@ -53,8 +53,8 @@ from baseline_learners.networks.generalist.memory import (
 )
 from baseline_learners.networks.inputs import centred
 from limited_info_envs.core.compiled import Floats, helper, kernel
-from limited_info_envs.core.feedback import Seat
 from limited_info_envs.core.packs import as_float, larger, packs, smaller, where
+from limited_info_envs.games.seat import Seat
 
 _OWN, _RICHER, _PLACED = 22, 6, 13
 OF_ACTION = _OWN + _RICHER + _PLACED

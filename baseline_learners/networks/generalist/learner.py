@@ -19,7 +19,8 @@ from baseline_learners.networks.generalist.training import MOST_EXAMPLES, Exampl
 from baseline_learners.networks.inputs import MOST_LEVELS, kind_of, payoff_cuts
 from limited_info_envs.core.checks import MAX_PAYOFF
 from limited_info_envs.core.compiled import Doubles, Floats
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.policy import Task
 
 MOST_LANES = 1200
@@ -70,7 +71,7 @@ class Generalist(Learner):
         """Its note says what it was trained on."""
         others = f"{len(STUDIES) - 1} other studies, with weights that never saw {self.left_out}"
         note = f"{self.name}: pretrained on {others if self.left_out else f'all {len(STUDIES)} public studies'}."
-        return Hints(notes=[note], source="this library", one_estimate=True, most_lanes=MOST_LANES)
+        return Hints(notes=[note], source="this library", one_estimate=True, most_lanes=MOST_LANES, slowness=200)
 
     def bound_to(self, task: Task) -> Self:
         """A copy whose weights never saw the task's studies. One that was adapted from other weights is refused."""

@@ -10,8 +10,9 @@ import numpy as np
 from baseline_learners.core.similarity import similarity
 from baseline_learners.networks.inputs import centred
 from limited_info_envs.core.compiled import TINY, Floats, Ints, Mask, helper, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import PACK, any_lane, as_float, larger, packs, smaller, where
+from limited_info_envs.games.seat import Seat
 
 WINDOW = 64
 """How many decisions back the player's present situation is compared with earlier ones."""

@@ -9,8 +9,8 @@ from baseline_learners.networks.generalist.memory import ACTION, DECISIONS, PAYO
 from baseline_learners.networks.generalist.network import FIRST, SHAPES, Pass, Weights, for_kernel, forward, parts
 from baseline_learners.networks.inputs import MOST_LEVELS, centred
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, kernel
-from limited_info_envs.core.feedback import Seat
 from limited_info_envs.core.packs import as_float, as_int, packs, where
+from limited_info_envs.games.seat import Seat
 
 _MOST_ACTIONS_IN_TABLE = 32
 

@@ -13,7 +13,7 @@ from baseline_learners.networks.generalist.memory import Memory
 from baseline_learners.networks.generalist.network import FIRST, SIZE, backward, random_weights
 from baseline_learners.networks.generalist.terms import SeatedNetwork, Terms, inputs_of, term_count, term_shapes
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask
-from limited_info_envs.core.feedback import Seat
+from limited_info_envs.games.seat import Seat
 
 MOST_EXAMPLES = 40_000_000 // OF_ACTION
 """Decisions times actions. Adapting draws fewer than this, so a sample of larger data loses next to nothing."""

@@ -23,7 +23,6 @@ from stable_baselines3.common.logger import Logger
 from stable_baselines3.common.vec_env import VecEnv, VecEnvWrapper
 
 from baseline_learners.core.learner import Learner
-from baseline_learners.rl.family import Family
 from baseline_learners.rl.network import Network
 from baseline_learners.rl.recipes import SLOTS, Recipe
 from baseline_learners.rl.sb3.algorithms import FastLstmPolicy, SlotwiseDQN
@@ -75,8 +74,8 @@ def train_anchored(
     return networks
 
 
-def train_on_family(recipe: Recipe, family: Family, steps: int, seed: int, title: str | None) -> Network:
-    env = FamilyVecEnv(family, SLOTS)
+def train_on_family(recipe: Recipe, actions: int, ordered: bool, steps: int, seed: int, title: str | None) -> Network:
+    env = FamilyVecEnv(actions, ordered, SLOTS)
     with _session(title, steps) as bar:
         return network_of(_model(recipe, env, seed).learn(steps, bar), env.layout)
 

@@ -10,8 +10,9 @@ from baseline_learners.core.parameters import option
 from baseline_learners.core.scaling import scaled
 from baseline_learners.rules.bandits.tabular import TabularQLearning
 from limited_info_envs.core.compiled import Floats, Ints, kernel
-from limited_info_envs.core.feedback import Feedback, FeedbackLevel, Seat
+from limited_info_envs.core.feedback import Feedback, FeedbackLevel
 from limited_info_envs.core.packs import packs
+from limited_info_envs.games.seat import Seat
 
 
 class JointQLearning(TabularQLearning):

@@ -5,8 +5,9 @@ from dataclasses import replace
 from baseline_learners.core.parameters import count_parameter
 from baseline_learners.rules.bandits.tabular import TabularQLearning
 from limited_info_envs.core.compiled import Floats, Ints, kernel
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import as_int, larger, packs, smaller
+from limited_info_envs.games.seat import Seat
 
 
 class StateQLearning(TabularQLearning):

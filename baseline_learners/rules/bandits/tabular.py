@@ -12,9 +12,10 @@ from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
 from baseline_learners.rules.bandits.q_learning import QLearning
 from limited_info_envs.core.compiled import TINY, Floats, Ints, Mask, Words, helper, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import packs
 from limited_info_envs.core.streams import next_uniform
+from limited_info_envs.games.seat import Seat
 
 _START, _TIED, _FAR = 0, -1, np.float32(1e30)
 _TOP, _SECOND, _BEST = range(3)

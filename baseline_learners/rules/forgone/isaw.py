@@ -8,9 +8,10 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Range, Value, action_parameter, count_parameter, option, parameter
 from baseline_learners.rules.forgone.memory import Memory
 from limited_info_envs.core.compiled import TINY, Floats, Ints, Mask, Words, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import packs, where
 from limited_info_envs.core.streams import next_uniform
+from limited_info_envs.games.seat import Seat
 from limited_info_envs.lanes.some_lanes import only_in
 
 _FIRST_MEAN_GAP = 1e-5

@@ -10,8 +10,9 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.core.parameters import Value, error_parameter, parameter
 from baseline_learners.core.similarity import sign
 from limited_info_envs.core.compiled import Floats, Ints, Words, helper, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import larger, packs, smaller, where
+from limited_info_envs.games.seat import Seat
 
 
 class WinContinueLoseReverse(Learner):

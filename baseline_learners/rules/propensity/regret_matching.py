@@ -9,8 +9,9 @@ from baseline_learners.core.learner import too_many_cells
 from baseline_learners.core.parameters import Range, Value, parameter
 from baseline_learners.core.scaling import scaled
 from limited_info_envs.core.compiled import Floats, Ints, kernel, lane_array
-from limited_info_envs.core.feedback import Feedback, Seat
+from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.core.packs import any_lane, larger, packs, smaller, where
+from limited_info_envs.games.seat import Seat
 
 
 class RegretMatching(MixedLearner):

@@ -19,7 +19,9 @@ def benchmark(
     learners: Annotated[
         str | None, Option(help="Such as 'inertia,reinforcement(window=6)'. Parameters that you leave out are fitted.")
     ] = None,
-    scores: Annotated[str | None, Option(help="Some of path_msd, step_msd, log_loss.", show_default="all")] = None,
+    scores: Annotated[
+        str | None, Option(help="Some of path_msd, path_rps, step_msd, log_loss.", show_default="all")
+    ] = None,
     hold_out: Annotated[str, Option(help="What to validate on: units, (later) rounds or treatments.")] = "units",
     folds: Annotated[int | None, Option(help="Folds of cross-validation.", show_default="up to 6")] = None,
     calibrate_on: Annotated[

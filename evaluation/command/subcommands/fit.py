@@ -18,7 +18,8 @@ def fit(
         str, Option(help="Such as 'modified-ewa(alpha=0.75)'. Parameters that you leave out are fitted.")
     ] = "reinforcement",
     score: Annotated[
-        str | None, Option(help="log_loss (maximum likelihood), step_msd or path_msd.", show_default="log_loss")
+        str | None,
+        Option(help="log_loss (maximum likelihood), step_msd, path_msd or path_rps.", show_default="log_loss"),
     ] = None,
     by: Annotated[
         str | None, Option(help="How people differ: noise, pooled, role, person or hierarchical.", show_default="noise")

@@ -41,6 +41,7 @@ def _solution(game: "Game") -> Iterator[str]:
     yield from _outcomes(
         game, "Pure equilibria" if listed else "Symmetric pure equilibria", solutions.pure_equilibria(game)
     )
+    yield from _mixed(game)
     yield from _outcomes(game, "Efficient" if listed else "Most efficient found", solutions.efficient_outcomes(game))
     if game.players == 2:
         for leader in (0, 1):
@@ -54,6 +55,22 @@ def _solution(game: "Game") -> Iterator[str]:
             yield f"Left by iterated {title}"
             for seat, actions in enumerate(survivors(game)):
                 yield f"  player_{seat}: {', '.join(shown(game.labels[seat][action]) for action in actions)}"
+
+
+def _mixed(game: "Game") -> Iterator[str]:
+    from limited_info_envs import InputError, solutions
+    from limited_info_envs.games.game import shown
+
+    try:
+        mixes = solutions.logit_solution(game)
+    except InputError as error:
+        yield f"No logit solution: {error}"
+        return
+    yield "Logit solution, the equilibrium that QRE tends to"
+    for role, mix in enumerate(mixes):
+        used = [f"{shown(game.labels[role][action])}: {share:.3g}" for action, share in enumerate(mix) if share > 1e-6]
+        used = used if len(used) <= _MOST_SHOWN else [*used[: _MOST_SHOWN - 1], "...", used[-1]]
+        yield f"  {f'player_{role}' if len(mixes) > 1 else 'everybody'} plays {', '.join(used)}"
 
 
 def _outcomes(game: "Game", title: str, profiles: Sequence[tuple[int, ...]]) -> Iterator[str]:

@@ -11,9 +11,20 @@ from evaluation.command.long_jobs import long_job
 
 
 def power(
-    game: Annotated[str, Argument(help="One session, such as 'serial_cost(rounds=50, groups=6, matching=random)'.")],
+    games: Annotated[
+        list[str],
+        Argument(
+            metavar="GAME...",
+            help="One session, such as 'serial_cost(rounds=50, groups=6)'. Or one for each treatment, perhaps as "
+            "NAME=GAME.",
+        ),
+    ],
     truth: Annotated[str, Option(help="What subjects follow, such as 'reinforcement(precision=0.01)'; or one a seat.")],
-    rivals: Annotated[str | None, Option(help="Learners to tell it from, such as 'inertia,modified-ewa'.")] = None,
+    outcome: Annotated[
+        str | None, Option(help="What to compare: mean_action, mean_payoff, efficiency or equilibrium_share.")
+    ] = None,
+    window: options.Window = None,
+    rivals: Annotated[str | None, Option(help="Or learners to tell it from, such as 'inertia,modified-ewa'.")] = None,
     vary: Annotated[
         list[str] | None, Option(help="Or an effect to find: 'precision=0.01,0.02' by treatment, or 'precision=role'.")
     ] = None,
@@ -29,13 +40,14 @@ def power(
     scheduler: options.Scheduler = None,
     json: options.Json = False,
 ) -> None:
-    """How many sessions does an experiment need to tell a model from its rivals, or to find an effect?"""
+    """How many sessions does an experiment need to tell treatments or models apart, or to find an effect?"""
     from evaluation import folder
-    from evaluation.command.arguments import outer_items, parse_numbers, parse_vary
-    from evaluation.command.own_games import parse_game
+    from evaluation.command.arguments import outer_items, parse_numbers, parse_vary, parse_window
+    from evaluation.command.own_games import parse_treatments
     from evaluation.results.power import FILE_NAMES
 
-    design, question = parse_game(game), dict[str, Any](model=model, score=score, repeats=repeats, workers=workers)
+    designs = parse_treatments(games)
+    question = dict[str, Any](outcome=outcome, window=parse_window(window), model=model, score=score, repeats=repeats)
     if varied := parse_vary(vary or ()):
         question["vary"] = {
             name: each[0] if each in (["treatment"], ["role"]) else parse_numbers("--vary", each)
@@ -46,12 +58,13 @@ def power(
         folder.check_writable(out, FILE_NAMES)
     with long_job(scheduler):
         result = evaluation.power(
-            design,
+            designs if len(designs) > 1 else next(iter(designs.values())),
             outer_items(truth),
             None if rivals is None else outer_items(rivals),
             sizes,
             seed=seed,
             **question,
+            workers=workers,
             progress=True,
         )
     print(result.as_json() if json else result)

@@ -1,12 +1,13 @@
 """The test of an effect, in simulated experiments."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from baseline_learners import Learner, Varying
+from baseline_learners import Varying
+from evaluation.comparison.power.arms import Arms
 from evaluation.comparison.recovery import seeds_of
 from evaluation.data.dataset import Dataset
 from evaluation.fitting.estimators import estimate, estimator_for
@@ -16,23 +17,20 @@ from evaluation.fitting.request import requested_model
 from evaluation.results.statistics import SIGNIFICANCE
 from evaluation.scores.admission import admit
 from evaluation.scores.catalog import SCORES
-from evaluation.simulation.subjects import simulate_choices
-from limited_info_envs import Design
 from limited_info_envs.core.checks import InputError
 from limited_info_envs.core.compiled import Doubles, Mask
 
 
 @dataclass(frozen=True)
 class Treatments:
-    """Sessions go to the treatments in turn. The subjects of each follow its learners, one for all or one a seat."""
+    """The ``model`` is fitted with an effect of the treatments or roles."""
 
-    design: Design
-    truths: Mapping[str, Sequence[Learner]]
+    arms: Arms
     model: Varying
 
     def pilot(self, sessions: int, seed: int) -> Doubles | None:
         """Where to start the searches, from a full search on subjects that are used for nothing else."""
-        objective = self.objective(self.data(sessions, seed), seed)
+        objective = self.objective(self.arms.data(sessions, seed), seed)
         starts = estimator_for(objective.learner).landmarks(objective, seed)
         (found,) = estimate(replace(objective, near=starts), seed)
         if found["void"]:
@@ -41,21 +39,8 @@ class Treatments:
 
     def wins(self, sessions: int, experiments: int, starts: Sequence[Doubles | None], seed: int) -> Mask:
         """(experiment, effect): whether it is significant, after Holm's correction."""
-        found = [self._tests(self.data(sessions, each), starts[0], each) for each in seeds_of(seed, experiments)]
+        found = [self._tests(self.arms.data(sessions, each), starts[0], each) for each in seeds_of(seed, experiments)]
         return np.array([each["p_holm"] <= SIGNIFICANCE for each in found])
-
-    def data(self, sessions: int, seed: int) -> Dataset:
-        parts, count = dict[str, pd.DataFrame](), len(self.truths)
-        for place, ((name, truth), own) in enumerate(zip(self.truths.items(), seeds_of(seed, count), strict=True)):
-            data = simulate_choices(self.design, truth, len(range(place, sessions, count)), seed=own)
-            session, unit = (
-                data.choices["session"] * count + place,
-                data.choices["unit"].cat.codes.astype(int) * count + place,
-            )
-            parts[name] = data.choices.assign(treatment=name, session=session, unit=unit)
-        choices = pd.concat(parts.values(), ignore_index=True).astype({"treatment": "category", "unit": "category"})
-        choices["unit"] = choices["unit"].cat.rename_categories(str)
-        return replace(data, designs=dict.fromkeys(parts, self.design), choices=choices)
 
     def objective(self, data: Dataset, seed: int) -> Objective:
         model = requested_model(self.model, data, None, None, None, by_likelihood=True).model

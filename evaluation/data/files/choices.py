@@ -38,8 +38,9 @@ def read_choices(source: Source, game: object = None, **options: Any) -> Dataset
     The usual table has one row for each decision, with the columns ``subject``, ``round`` and ``action``. A game of
     several players also needs ``group``, ``partner`` or ``partner_action``, and one whose roles differ needs ``role``.
     Without a game, ``payoff`` is needed, or ``gain`` and ``loss``. The columns ``session``, ``treatment``, ``episode``
-    (a fresh start), ``match`` (a new partner) and ``scored`` are optional. Wide tables, a file for each person and
-    rows without a round are read too. Where the data could be read in two ways, the error names the option to use.
+    (a fresh start), ``match`` (a new partner), ``draw`` (of nature) and ``scored`` are optional. Wide tables, a file
+    for each person and rows without a round are read too. Where the data could be read in two ways, the error names
+    the option to use.
 
     Parameters
     ----------
@@ -64,6 +65,9 @@ def read_choices(source: Source, game: object = None, **options: Any) -> Dataset
         words, which you list in the order of the game's actions. With "auto", the recorded payoffs decide between
         positions and labels. Without a game, the list says which actions were on offer. They are otherwise those that
         anyone chose or, with "separate", those chosen in each treatment and role.
+    step : float
+        Round actions that are amounts, such as bids, to the nearest multiple of this. A note says how far they moved.
+        Without a game, every multiple from the lowest to the highest is then taken to be on offer, in order.
     roles : list
         Your names for the roles, in the game's order. By default roles are numbered from 0 or from 1.
     payoffs : str

@@ -8,11 +8,11 @@ from typing import Any
 
 import pandas as pd
 
-from evaluation.data.dataset import COLUMNS, PARTNER_ACTION
+from evaluation.data.dataset import COLUMNS, DRAW, PARTNER_ACTION
 from limited_info_envs import InputError
 from limited_info_envs.core.checks import listed
 
-STANDARD = [*(name for name in COLUMNS if name != "unit"), "partner", PARTNER_ACTION, "gain", "loss"]
+STANDARD = [*(name for name in COLUMNS if name != "unit"), "partner", PARTNER_ACTION, "gain", "loss", DRAW]
 HEADER_LINES = 50
 """How far down a header may be."""
 

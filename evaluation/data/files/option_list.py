@@ -31,6 +31,7 @@ class ReadingOptions:
         "auto", "auto, positions (from 0), labels, separate, or all of them in order, as in 'C,D' or '0..100'."
     )
     ordered: bool = _option(False, "Without a game: neighbouring actions are alike.", flag="--ordered")
+    step: float | None = _option(None, "Round amounts, such as bids, to multiples of this.")
     roles: Sequence[Name] | None = _option(None, "Your names for the roles in order, as in 'buyer,seller'.")
     payoffs: Literal["auto", "recorded", "computed"] = _option("auto", "auto, recorded, or computed (from the game).")
     covariates: Sequence[str] = _option((), "Further columns to keep: 'age,gender'.", "NAMES")

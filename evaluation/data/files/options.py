@@ -4,11 +4,11 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from evaluation.data.dataset import COLUMNS
+from evaluation.data.dataset import COLUMNS, DRAW, has_chance
 from evaluation.data.files.columns import STANDARD
 from evaluation.data.files.option_list import ReadingOptions
 from limited_info_envs import Design, InputError, design_of
-from limited_info_envs.core.checks import known_names, one_of, whole_number
+from limited_info_envs.core.checks import known_names, one_of, real_number, whole_number
 from limited_info_envs.games.game import Label
 
 
@@ -35,8 +35,21 @@ class Reading(ReadingOptions):
         one_of("same_people", self.same_people, (None, True, False))
         for name in ("ordered", "match_case", "keep_practice"):
             one_of(name, getattr(self, name), (True, False))
+        if self.step is not None:
+            if not real_number("step", self.step, 0):
+                raise InputError("step must be above 0; got 0")
+            if self.actions not in ("auto", "labels") and isinstance(self.actions, str):
+                raise InputError(f"step rounds amounts, so it cannot go with actions={self.actions!r}")
+            self.ordered = self.ordered or self.game is None
         whole_number("unscored_rounds", self.unscored_rounds, 0)
-        self.games, self.named, self.codes = self._games(), self._named(), self._codes()
+        self.games = self._games()
+        self.named, self.codes = self._named(), self._codes()
+
+    @property
+    def usual(self) -> dict[str, str]:
+        """The columns that are read under their standard names. Without chance, "draw" may mean anything."""
+        designs = self.games.values() if isinstance(self.games, dict) else filter(None, [self.games])
+        return {name: name for name in STANDARD if name != DRAW or has_chance(designs)}
 
     def ignores(self, column: str) -> bool:
         return self.named.get(column) == ""
@@ -57,7 +70,9 @@ class Reading(ReadingOptions):
         if not isinstance(columns, Mapping):
             raise InputError(f"columns must map standard names to yours, as in {{'action': 'Effort'}}; got {columns!r}")
         known_names("columns", columns, STANDARD)
-        if taken := [name for name in self.covariates if name in {*COLUMNS, *STANDARD, ""}]:
+        if columns.get(DRAW) and DRAW not in self.usual:
+            raise InputError("a column of draws needs a game with chance; give it with --game or game=")
+        if taken := [name for name in self.covariates if name in {*COLUMNS, *self.usual, ""}]:
             raise InputError(f"a covariate cannot be called {taken[0]!r}, which is the name of a standard column")
         named = {ours: "" if theirs is None else str(theirs) for ours, theirs in columns.items()}
         return named | {covariate_key(name): name for name in self.covariates}

@@ -73,9 +73,9 @@ def opened(path: Path) -> Iterator[None]:
 
 
 def _from_file(path: Path, reading: Reading) -> Extract:
-    keys = chosen_keys(reading.named, plain.USUAL)
+    keys = chosen_keys(reading.named, reading.usual)
     wanted = {*keys.values(), otree.PERSON}
-    labelled = {key for ours, key in keys.items() if ours.endswith("action") or ours not in plain.USUAL}
+    labelled = {key for ours, key in keys.items() if ours.endswith("action") or ours not in reading.usual}
     match path.suffix.lower():
         case ".dta":
             found = read_stata(path, wanted, labelled)
@@ -109,7 +109,7 @@ def _from_cells(found: Cells, reading: Reading) -> Extract:
     if otree.is_otree(found.table):
         extract = otree.read_otree(found.table, reading.named, app)
     elif app is None:
-        extract = plain.read_plain(found.table, reading.named)
+        extract = plain.read_plain(found.table, reading.named, reading.usual)
     else:
         raise InputError(f"there is no sheet, oTree app or table named {app!r}")
     factors = {

@@ -52,6 +52,13 @@ _STUDIES = {
     "public_goods": ("public_goods:load", "groups of four", "forgone", "Fischbacher, Gächter (2010)"),
     "patent_race": ("patent_race:load", "against recorded play", "full", "Hunter et al. (2021)"),
     "restless_bandit": ("restless_bandit:load", "four drifting arms", "own", "Bahrami, Navajas (2020)"),
+    "interior_public_goods": ("interior_public_goods:load", "101 actions", "forgone", "Gallier, Sturm (2021)"),
+    "long_public_goods": ("long_public_goods:load", "fours, 27 rounds", "forgone", "Gächter et al. (2017)"),
+    "contest": ("contest:load", "lottery and all-pay", "full", "Dechenaux, Mago"),
+    "newsvendor": ("newsvendor:load", "101 orders, one player", "forgone", "Villa et al."),
+    "volunteer": ("volunteer:load", "groups of 2 to 12", "own", "Goeree et al. (2017)"),
+    "range_bandit": ("range_bandit:load", "two arms", "own, forgone", "Bavard et al. (2021)"),
+    "volatile_bandit": ("volatile_bandit:load", "four drifting arms", "own", "Speekenbrink, Konstantinidis (2015)"),
 }
 
 
@@ -143,6 +150,7 @@ def treatment_rows(data: "Dataset") -> list[dict[str, str]]:
             "treatment": name,
             "game": _game(data.designs.get(name)),
             "feedback": data.seats_of(name)[0].feedback,
+            "knew the game": "yes" if data.seats_of(name)[0].knows_game else "no",
             "data": data.select(name).describe(),
         }
         for name in data.treatments

@@ -21,7 +21,7 @@ def load() -> Dataset:
     return Dataset(
         name="el_farol",
         designs={
-            "only score": matrix_game(_PAYOFFS, labels=_LABELS, rounds=50).design,
+            "only score": matrix_game(_PAYOFFS, labels=_LABELS, rounds=50, knows_game=True).design,
             "score + grid": matrix_game(_PAYOFFS, labels=_LABELS, rounds=50, feedback="full").design,
         },
         unit="pair",

@@ -14,7 +14,7 @@ _TYPICAL_GROUPS = 6
 def load() -> Dataset:
     (path,) = fetch("public_goods")
     rows = pd.read_stata(path, columns=list(_NAMES), convert_categoricals=False).astype(int).rename(columns=_NAMES)
-    design = public_goods(groups=_TYPICAL_GROUPS, matching="random", feedback="forgone").design
+    design = public_goods(groups=_TYPICAL_GROUPS, matching="random", feedback="forgone", knows_game=True).design
     choices = rows.assign(treatment="all", unit=rows["session"].astype(str), episode=1, match=1, role=0)
     return Dataset(
         name="public_goods",
@@ -23,5 +23,4 @@ def load() -> Dataset:
         choices=in_standard_form(choices.assign(payoff=computed_payoffs(choices, design.game))),
         citation="Fischbacher and Gächter (2010), in Sebastian Bordt's copy",
         notes=("People saw their group's total and knew the rule, so they could work out their forgone payoffs.",),
-        knew_payoff_range=True,
     )

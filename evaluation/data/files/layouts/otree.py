@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 import pandas as pd
 
+from evaluation.data.dataset import DRAW
 from evaluation.data.files import cells
 from evaluation.data.files.columns import Extract, column_key, require_action, select_columns
 from evaluation.data.files.formats.limits import check_shape
@@ -57,7 +58,7 @@ def read_otree(table: pd.DataFrame, named: Mapping[str, str], app: str | None) -
     require_action(named, "oTree", (name for name in fields if column_key(name).startswith("player.")))
     keys = {column_key(name) for name in fields}
     named = {ours: f"player.{name}" if column_key(f"player.{name}") in keys else name for ours, name in named.items()}
-    usual = {**_USUAL, **_FLAGS}
+    usual = {**_USUAL, **_FLAGS, **({DRAW: "player.draw"} if carriers else {})}
     if wide:
         rounds = _rounds_of(wide, named["action"], app)
         check_shape(len(table) * len(rounds))

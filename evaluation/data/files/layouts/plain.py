@@ -9,12 +9,11 @@ import pandas as pd
 
 from evaluation.data.files import cells
 from evaluation.data.files.cells import Column
-from evaluation.data.files.columns import STANDARD, Extract, chosen_keys, numbered, select_columns, unused_columns
+from evaluation.data.files.columns import Extract, chosen_keys, numbered, select_columns, unused_columns
 from evaluation.data.files.layouts.wide import as_long, columns_by_round
 from evaluation.data.files.notation import numbers
 from limited_info_envs.core.compiled import Mask
 
-USUAL = {name: name for name in STANDARD}
 _TOTAL = re.compile(
     r"(.*\s)?((sub)?totals?|sum|mean|average|avg|median|overall|summe|gesamt|mittelwert|totale|moyenne)(\s.*|:)?"
 )
@@ -22,15 +21,15 @@ _FEWEST_ADDED = 10
 _LONGEST_FOOTER = 10
 
 
-def read_plain(table: pd.DataFrame, named: Mapping[str, str]) -> Extract:
-    found, keys = [str(name) for name in table.columns], chosen_keys(named, USUAL)
+def read_plain(table: pd.DataFrame, named: Mapping[str, str], usual: Mapping[str, str]) -> Extract:
+    found, keys = [str(name) for name in table.columns], chosen_keys(named, usual)
     unused = unused_columns(table, {*keys.values(), *(name for name, theirs in named.items() if not theirs)})
     if by_round := columns_by_round(table, keys):
-        rows = as_long(table, named, by_round, USUAL)
+        rows = as_long(table, named, by_round, usual)
         unused = unused.loc[:, [numbered(name) is None for name in unused.columns]]
         notes = ["The table was read as a row a person, with the round in each column's name."]
     else:
-        rows, notes = select_columns(table, named, USUAL), []
+        rows, notes = select_columns(table, named, usual), []
     filled = np.zeros(len(rows), bool)
     for name in rows.columns.drop("round" if by_round else []):
         if not filled.all():

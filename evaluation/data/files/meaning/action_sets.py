@@ -7,6 +7,7 @@ import pandas as pd
 
 from evaluation.data.files import cells
 from evaluation.data.files.cells import Column
+from evaluation.data.files.meaning.amounts import ROUNDING_ADVICE, grid_of
 from evaluation.data.files.meaning.labels import is_among, label_key
 from evaluation.data.files.meaning.log import Log
 from evaluation.data.files.meaning.missing import MISSED_ADVICE
@@ -23,6 +24,7 @@ Place = tuple[str, int]
 _PLENTY = 10
 """Decisions for each action, from which on it is telling that some action was never chosen."""
 _OFTEN = 0.25
+_MANY, _SPARSE = 50, 2
 
 
 def rows_by_place(choices: pd.DataFrame) -> dict[Place, Indices]:
@@ -40,7 +42,10 @@ def action_sets(
     if not isinstance(reading.actions, str):
         whole_number("the number of actions", len(reading.actions), 1, MAX_ACTIONS)
         return dict.fromkeys(rows, reading.actions)
+    if reading.step is not None:
+        return dict.fromkeys(rows, grid_of(numbers(written), reading.step))
     everyone = _seen(written)
+    _refuse_loose_amounts(everyone)
     in_words = isinstance(everyone[0], str)
     if in_words and reading.ordered:
         raise InputError(f"ordered actions need an order; list {listed(everyone)} in --actions or actions=")
@@ -67,11 +72,25 @@ def _seen(written: Column) -> list[Label]:
     else:
         cells.refuse(written, ~(np.abs(values) < 1e15), "a number, like the other actions", advice)
     if len(found := cells.distinct(written)[1]) > MAX_ACTIONS:
-        raise InputError(f"the column for action holds {len(found):,} actions, above the limit of {MAX_ACTIONS:,}")
+        raise InputError(
+            f"the column for action holds {len(found):,} actions, above the limit of {MAX_ACTIONS:,}. {ROUNDING_ADVICE}"
+        )
     labels = {*map(label_key, found)}
     if mistyped := [word for word in labels if isinstance(word, str) and word.rstrip(".,;") in labels - {word}]:
         cells.refuse(written, is_among(written, mistyped), "spelt like the same action in other rows", advice)
     return list(labels)
+
+
+def _refuse_loose_amounts(labels: Sequence[Label]) -> None:
+    """Every amount that somebody happened to type would count as one step, however near the next."""
+    if len(labels) < _MANY or not any(isinstance(each, float) for each in labels):
+        return
+    amounts = np.sort(np.array(labels, float))
+    if np.ptp(amounts) / np.diff(amounts).min() > _SPARSE * len(amounts):
+        raise InputError(
+            f"the column for action holds {len(amounts):,} different numbers, unevenly spaced from {amounts[0]:g} to "
+            f"{amounts[-1]:g}. {ROUNDING_ADVICE}. If exactly these were on offer, list them in --actions or actions="
+        )
 
 
 def _pooled(own: dict[Place, list[Label]]) -> dict[Place, list[Label]]:

@@ -8,6 +8,7 @@ import pandas as pd
 from evaluation.data.dataset import HISTORY, PARTNER_ACTION
 from evaluation.data.files import cells
 from evaluation.data.files.cells import Column
+from evaluation.data.files.meaning.amounts import ROUNDING_ADVICE
 from evaluation.data.files.meaning.labels import positions_among
 from evaluation.data.files.meaning.log import Log
 from evaluation.data.files.meaning.missing import MISSED_ADVICE
@@ -38,7 +39,10 @@ def with_actions(table: pd.DataFrame, choices: pd.DataFrame, design: Design, for
     for name, role in _roles_by_column(table, choices, game).items():
         may_lack = cells.is_missing(table[name]) & (name == PARTNER_ACTION)
         wrong = (read[name] < 0).to_numpy() & ~may_lack
-        cells.refuse(table[name], wrong, _rule(game.labels[role[np.argmax(wrong)]], form), MISSED_ADVICE)
+        if wrong.any():
+            own, amount = game.labels[role[np.argmax(wrong)]], numbers(table[name])[np.argmax(wrong)]
+            is_between = game.ordered and not isinstance(own[0], str) and np.min(own) < amount < np.max(own)
+            cells.refuse(table[name], wrong, _rule(own, form), ROUNDING_ADVICE if is_between else MISSED_ADVICE)
     if form == "labels" and not in_words and not read.equals(_read(table, choices, game, "positions")):
         log.note(f"Actions were read as the game's own values ({listed(game.labels[0], 4)}).")
     _check_held_actions(read, table["action"], design)
@@ -122,7 +126,7 @@ def _check_order(table: pd.DataFrame, read: pd.DataFrame, design: Design) -> Non
 def _own_payoffs_show_order(read: pd.DataFrame, design: Design) -> bool:
     """Without the partners' choices: whether nearly every payoff is one that its action can pay, and not the other."""
     game, paid = design.game, read.dropna(subset="payoff")
-    if paid.empty or not game.is_small:
+    if paid.empty or not game.is_small or game.chance is not None:
         return False
     possible = np.zeros((2, len(paid)), bool)
     for role in range(game.role_count):

@@ -43,6 +43,14 @@ def with_observed_matching(choices: pd.DataFrame, design: Design) -> tuple[Desig
     return design, note
 
 
+def observed_meetings(choices: pd.DataFrame) -> dict[str, Any]:
+    """Without a game, the fields of a `Seat` that the rows show."""
+    matches = round(choices.groupby(HISTORY, observed=True)["match"].nunique().median())
+    if circles(choices, [*HISTORY, "match"])[1].mean() > 0.5:
+        return {"matches": matches, "new_partners": "each round"}
+    return {"matches": matches, "new_partners": "each match" if circles(choices, HISTORY)[1].mean() > 0.5 else "never"}
+
+
 def _groups(choices: pd.DataFrame, person: list[str], design: Design) -> int:
     """How many groups the median circle of people fills."""
     sizes = np.bincount(circles(choices, person)[0][~choices.duplicated(person).to_numpy()])

@@ -6,12 +6,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from evaluation.data.dataset import DRAW
 from evaluation.data.files import cells
 from evaluation.data.files.cells import Column
+from evaluation.data.files.meaning.draws import DRAW_ADVICE
 from evaluation.data.files.meaning.labels import is_among
 from evaluation.data.files.meaning.missing import without_codes
 from evaluation.data.files.notation import numbers
-from evaluation.data.meetings import computed_payoffs
+from evaluation.data.meetings import computed_payoffs, likeliest_payoffs
 from limited_info_envs import Design, InputError
 from limited_info_envs.core.checks import MAX_PAYOFF
 from limited_info_envs.core.compiled import Doubles, Mask
@@ -54,6 +56,8 @@ def recomputed_payoffs(choices: pd.DataFrame, design: Design) -> Doubles:
     """NaN where a group's rows are incomplete, as after a drop-out."""
     if not _is_exact(design):
         raise InputError("payoffs with private types or noise cannot be computed from actions; name the payoff column")
+    if design.game.chance is not None and DRAW not in choices:
+        raise InputError(f"the payoffs of {design.name} depend on chance; name the payoff column, or {DRAW_ADVICE}")
     computed = computed_payoffs(choices, design.game)
     if np.isnan(computed).all():
         raise InputError(f"payoffs cannot be computed: no group has one row for each of {design.game.players} players")
@@ -65,7 +69,7 @@ def recomputed_payoffs(choices: pd.DataFrame, design: Design) -> Doubles:
 def payoff_fit(choices: pd.DataFrame, design: Design) -> PayoffFit:
     """A payoff agrees if it is within the noise of what any type earns. One for an impossible action does not."""
     possible = choices.assign(action=choices["action"].clip(lower=0))
-    recorded, by_type = choices["payoff"].to_numpy(), [computed_payoffs(possible, game) for game in design.games]
+    recorded, by_type = choices["payoff"].to_numpy(), [likeliest_payoffs(possible, game) for game in design.games]
     gap = np.abs(recorded - by_type).min(axis=0)
     if not (checked := _checkable(choices, gap, design)).any():
         return PayoffFit(0, 0, 0)
@@ -77,7 +81,7 @@ def payoff_fit(choices: pd.DataFrame, design: Design) -> PayoffFit:
 
 def payoff_disagreements(choices: pd.DataFrame, design: Design) -> tuple[int, pd.DataFrame]:
     """How many recorded payoffs could be checked against the game, and the rows among them that differ."""
-    both = pd.DataFrame({"recorded": choices["payoff"], "computed": computed_payoffs(choices, design.game)})
+    both = pd.DataFrame({"recorded": choices["payoff"], "computed": likeliest_payoffs(choices, design.game)})
     gap = (both["recorded"] - both["computed"]).abs().to_numpy()
     checked = _checkable(choices, gap, design) & _is_exact(design)
     return int(checked.sum()), both[checked & (gap > _tolerance(design))].sort_index()

@@ -6,9 +6,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from evaluation.data.dataset import PARTNER_ACTION
+from evaluation.data.dataset import DRAW, PARTNER_ACTION
 from evaluation.data.files import cells
 from evaluation.data.files.columns import Extract, column_key
+from evaluation.data.files.meaning.amounts import with_rounded_amounts
 from evaluation.data.files.meaning.log import Log
 from evaluation.data.files.meaning.missing import missed_trials
 from evaluation.data.files.meaning.overlooked import ask_about_order
@@ -22,7 +23,7 @@ from limited_info_envs.core.compiled import Indices, Mask
 from limited_info_envs.games.game import Label
 
 _DEFAULTS = {"subject": "1", "session": "1", "episode": "1", "match": "1", "scored": "true"}
-_NUMERIC = ("round", "match", "role", "action", PARTNER_ACTION, "payoff", "gain", "loss")
+_NUMERIC = ("round", "match", "role", "action", PARTNER_ACTION, "payoff", "gain", "loss", DRAW)
 _OTHERWISE = {
     "subject": "subject= if all rows are one person's",
     "group": "partner=... or partner_action=... if a row names the partner or its choice",
@@ -96,7 +97,7 @@ def played_rows(
     table = log.drop(table, missed, "unplayed")
     if extract.from_lab_software and table.index.nlevels > 1:
         table = log.drop(table, _is_repeat(table), "repeated in another file")
-    return table
+    return table if reading.step is None else with_rounded_amounts(table, reading.step, log)
 
 
 def _are_alone(table: pd.DataFrame) -> bool:

@@ -6,13 +6,15 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from evaluation.data.dataset import Dataset, treatment_named
+from evaluation.data.dataset import MEETING, Dataset, treatment_named
 from evaluation.data.files.meaning.action_sets import action_sets, rows_by_place
 from evaluation.data.files.meaning.actions import with_actions
+from evaluation.data.files.meaning.amounts import MOVED
+from evaluation.data.files.meaning.draws import checked_draws, with_draws
 from evaluation.data.files.meaning.groups import check_group_sizes
 from evaluation.data.files.meaning.labels import named_positions
 from evaluation.data.files.meaning.log import Log
-from evaluation.data.files.meaning.matching import with_observed_matching
+from evaluation.data.files.meaning.matching import observed_meetings, with_observed_matching
 from evaluation.data.files.meaning.missing import MISSED_ADVICE
 from evaluation.data.files.meaning.payoffs import disagreement_note, payoff_disagreements, recomputed_payoffs
 from evaluation.data.files.meaning.roles import read_roles
@@ -48,8 +50,12 @@ def in_games(data: Dataset, table: pd.DataFrame, groups_known: bool, reading: Re
         choices = choices.assign(role=read_roles(written, choices, design, reading.roles))
         if groups_known:
             check_group_sizes(choices.assign(action=0), design, log)
-        choices = with_actions(written, choices, design, reading.actions, log)
-        checked, differing = payoff_disagreements(choices, design)
+        if reading.step is not None and not design.game.ordered:
+            raise InputError(f"step is for amounts; {design.name} says that its actions have no order")
+        form = "labels" if reading.step is not None and reading.actions == "auto" else reading.actions
+        choices = with_actions(written, with_draws(written, choices, design), design, form, log)
+        choices = checked_draws(choices, design, log)
+        checked, differing = payoff_disagreements(_as_recorded(choices, written), design)
         recompute = reading.payoffs == "computed" or bool(choices["payoff"].isna().all())
         log.note(disagreement_note(checked, differing, design, recompute))
         if recompute:
@@ -62,6 +68,14 @@ def in_games(data: Dataset, table: pd.DataFrame, groups_known: bool, reading: Re
         designs[str(treatment)], note = with_observed_matching(rows, data.designs[str(treatment)])
         log.note(note)
     return replace(data, designs=designs, choices=choices, payoff_disagreements=pd.concat(disagreements).sort_index())
+
+
+def _as_recorded(choices: pd.DataFrame, written: pd.DataFrame) -> pd.DataFrame:
+    """Without the payoffs of groups in which an amount was rounded, which the game would not give."""
+    if MOVED not in written:
+        return choices
+    moved = choices.assign(moved=written[MOVED].to_numpy()).groupby(MEETING, observed=True)["moved"].transform("any")
+    return choices.assign(payoff=np.where(moved, np.nan, choices["payoff"]))
 
 
 def without_game(data: Dataset, table: pd.DataFrame, reading: Reading, log: Log) -> Dataset:
@@ -89,9 +103,10 @@ def without_game(data: Dataset, table: pd.DataFrame, reading: Reading, log: Log)
         for treatment, other in borrowed.items()
     }
     payoff_range, rounds = (float(choices["payoff"].min()), float(choices["payoff"].max())), int(choices["round"].max())
+    met = {name: observed_meetings(rows) for name, rows in choices.groupby("treatment", observed=True)}
     seats = {
         treatment: tuple(
-            Seat(len(labels), payoff_range, rounds, reading.ordered, labels=labels, role=role)
+            Seat(len(labels), payoff_range, rounds, reading.ordered, labels=labels, role=role, **met[treatment])
             for role, labels in enumerate(by_role)
         )
         for treatment, by_role in by_treatment.items()

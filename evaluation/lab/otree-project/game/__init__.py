@@ -38,6 +38,7 @@ class Player(BasePlayer):
     chosen = models.IntegerField(blank=True, doc="What was selected. It is empty if nothing was, or a choice is held.")
     confirmed = models.BooleanField(blank=True, initial=False)
     action = models.IntegerField(doc="What was played, as a position from 0.")
+    draw = models.FloatField(doc="What nature drew for the group, in a game with chance.")
     points = models.FloatField(doc="A slow player's come as one sum, in the last round of its hold.")
     timed_out = models.BooleanField(doc="Whether the software chose. Any gain is then not paid.")
     scored = models.BooleanField()

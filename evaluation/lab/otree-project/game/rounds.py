@@ -117,7 +117,8 @@ def _decide(player: Player) -> None:
 
 def _pay(player: Player, actions: list[int]) -> None:
     own, moment, noise = player.participant.vars, moment_of(player), scheduled(player, "noise", 0.0)
-    hold, earned = own["hold"], payoffs_of_each(own["type"], seat_of(player), actions)
+    player.draw = draw = scheduled(player, "draw", None)
+    hold, earned = own["hold"], payoffs_of_each(own["type"], seat_of(player), actions, draw)
     hold["owed"] = [owed + each + noise for owed, each in zip(hold["owed"], earned, strict=True)]
     player.schedule, player.role_number, player.payoff_type = own["schedule"], role_of(player), own["type"]
     player.match_number, player.match_round, player.action = moment["match"], moment["round"], hold["action"]

@@ -1,4 +1,4 @@
-"""Each participant's place in a schedule, which says who meets whom, when matches end, and what noise there is."""
+"""Each participant's place in a schedule, which says who meets whom, when matches end, and what nature draws."""
 
 import random
 from typing import Any

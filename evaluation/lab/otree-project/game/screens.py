@@ -10,6 +10,8 @@ from .schedules import moment_of, role_of, seat_of
 
 ABSENT_AFTER, ABSENT_SECONDS = 2, 3
 """After so many missed decisions in a row, a participant gets only so many seconds."""
+DRAW_NAME = DESIGN["draw_name"] if FEEDBACK == "full" else ""
+"""What participants call nature's draw, if they see it."""
 _MOST_BUTTONS, _MOST_UNFOLDED = 30, 6
 
 
@@ -32,6 +34,7 @@ def shown_to(player: Player) -> dict[str, Any]:
         "total": _figure(own["total"]),
         "feedback": FEEDBACK,
         "sees_others": FEEDBACK == "full" and len(OPTIONS) > 1,
+        "draw_name": DRAW_NAME,
         "table": tables[seat_of(player) % len(tables)],
         "seconds": config["timeout_seconds"],
         "reading_seconds": config["reading_seconds"] if AGENTS > 1 else 0,
@@ -57,6 +60,8 @@ def history_line(player: Player, is_unpaid: bool, actions: list[int]) -> dict[st
         line["forgone"] = "; ".join(f"{name}: {_figure(each)}" for name, each in paid)
     if FEEDBACK == "full":
         line["others"] = ", ".join(OPTIONS[other][action] for other, action in enumerate(actions) if other != seat)
+    if DRAW_NAME:
+        line["draw"] = _figure(player.draw)
     return line
 
 

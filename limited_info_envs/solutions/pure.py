@@ -1,7 +1,4 @@
-"""Solution concepts for a stage game, which is one round of an environment.
-
-Every function takes a game or its environment. A profile holds one action for each player, and actions count from 0.
-"""
+"""Solution concepts in pure actions. A profile holds one action for each player."""
 
 from collections.abc import Callable
 from itertools import compress
@@ -12,7 +9,7 @@ import numpy as np
 from limited_info_envs.core.checks import InputError, whole_number
 from limited_info_envs.core.compiled import Doubles, Indices, Mask
 from limited_info_envs.games.design import design_of
-from limited_info_envs.games.game import MAX_TABLE_CELLS, Game
+from limited_info_envs.games.game import Game
 
 Profile = tuple[int, ...]
 Survivors = tuple[tuple[int, ...], ...]
@@ -43,8 +40,7 @@ def can_list(game: object) -> bool:
     >>> lie.solutions.can_list(lie.serial_cost()), lie.solutions.can_list(lie.median_game())
     (True, False)
     """
-    stage = _game_of(game)
-    return stage.profiles * stage.players <= MAX_TABLE_CELLS and stage.players < 32
+    return stage_of(game).can_list
 
 
 def pure_equilibria(game: object) -> list[Profile]:
@@ -68,7 +64,7 @@ def pure_equilibria(game: object) -> list[Profile]:
     >>> lie.solutions.pure_equilibria(lie.stag_hunt())
     [(0, 0), (1, 1)]
     """
-    stage = _game_of(game)
+    stage = stage_of(game)
     if not can_list(stage):
         common = _common_profiles(stage)
         return list(compress(common, in_equilibrium(stage, np.transpose(common))))
@@ -100,7 +96,7 @@ def in_equilibrium(game: object, profiles: Indices) -> Mask:
     >>> lie.solutions.in_equilibrium(lie.chicken(), profiles).tolist()
     [False, True, False]
     """
-    stage = _game_of(game)
+    stage = stage_of(game)
     paid, stable = stage.payoffs(profiles), np.ones(profiles.shape[1], np.bool_)
     paid = paid + _slack(paid)
     for seat, count in enumerate(stage.actions):
@@ -134,7 +130,7 @@ def efficient_outcomes(game: object) -> list[Profile]:
     >>> lie.solutions.efficient_outcomes(lie.prisoners_dilemma())
     [(0, 0)]
     """
-    return _extreme_outcomes(_game_of(game), 1)
+    return _extreme_outcomes(stage_of(game), 1)
 
 
 def total_payoff_range(game: object) -> tuple[float, float]:
@@ -156,7 +152,7 @@ def total_payoff_range(game: object) -> tuple[float, float]:
     >>> lie.solutions.total_payoff_range(lie.chicken())
     (0.0, 6.0)
     """
-    stage = _game_of(game)
+    stage = stage_of(game)
     low, high = (float(stage.payoffs(_extreme_outcomes(stage, sign)[0]).sum()) for sign in (-1, 1))
     return low, high
 
@@ -239,17 +235,17 @@ def unoverwhelmed_actions(game: object) -> Survivors:
     return _survivors(game, lambda own, slack: own.max(axis=1) + slack < own.min(axis=1).max())
 
 
-def _game_of(game: object) -> Game:
-    if isinstance(game, Game):
-        return game
-    games = design_of(game).games
+def stage_of(game: object) -> Game:
+    games = (game,) if isinstance(game, Game) else design_of(game).games
+    if games[0].is_drawn_anew:
+        raise InputError("with random games there is no one stage game; solve one of them, from env.game_of(copy)")
     if len(games) > 1:
         raise InputError("with several payoff types there is no one stage game; solve one of env.design.games")
     return games[0]
 
 
 def _two_player_table(game: object) -> Doubles:
-    stage = _game_of(game)
+    stage = stage_of(game)
     if stage.players != 2:
         raise InputError(f"this concept is for two players; got a game of {stage.players}")
     return stage.table
