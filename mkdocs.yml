@@ -33,6 +33,7 @@ nav:
       - environments/cost_sharing.md
       - environments/group_games.md
       - environments/two_by_two.md
+      - environments/chance.md
       - environments/solutions.md
       - environments/your-own.md
   - Learners:
@@ -41,6 +42,7 @@ nav:
       - learners/payoff_only.md
       - learners/own-payoff-rules.md
       - learners/forgone.md
+      - learners/theory.md
       - learners/generalist.md
       - learners/count-tables.md
       - learners/machines.md
@@ -57,6 +59,7 @@ nav:
       - your-data/columns.md
       - your-data/formats.md
   - Analysis:
+      - treatments.md
       - evaluation.md
       - reports.md
       - fitting.md

@@ -1,4 +1,4 @@
-"""Finding pure equilibria of a random two-player game, in profiles a second, set-up included."""
+"""Finding equilibria of a random two-player game, in profiles a second, set-up included."""
 
 from collections.abc import Iterator
 
@@ -29,3 +29,14 @@ def rows_for(actions: int) -> Iterator[Row]:
 def rows() -> Iterator[Row]:
     for actions in (12, 101):
         yield from rows_for(actions)
+    for actions in (3, 7):
+        tables = np.random.default_rng(0).random((2, actions, actions))
+        jobs = (
+            lambda tables=tables: lie.solutions.mixed_equilibria(lie.matrix_game(*tables)),
+            lambda tables=tables: list(nashpy.Game(*tables).vertex_enumeration()),
+        )
+        ours, peer = (actions**2 / best_seconds(job, repeats=2) for job in jobs)
+        yield Row(f"mixed equilibria, {actions} actions", ours, "Nashpy", peer)
+    tables = np.random.default_rng(0).random((2, 101, 101))
+    seconds = best_seconds(lambda: lie.solutions.logit_solution(lie.matrix_game(*tables)), repeats=2)
+    yield Row("the whole branch of logit equilibria, 101 actions", 101**2 / seconds)

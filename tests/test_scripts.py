@@ -86,7 +86,7 @@ class TestAtATinySize:
         module = script("rl_agents")
         assert module.usual_demands("payoff-assessment").startswith("(4, 6)")
         early, overall = map(
-            float, module.earnings(PayoffAssessment(rate=0.3, noise=0.3, initial=1), module.FAMILIES[0]).split("|")
+            float, module.earnings(PayoffAssessment(rate=0.3, noise=0.06, initial=0.7), module.FAMILIES[0]).split("|")
         )
         assert early < overall
 
@@ -102,6 +102,11 @@ class TestAtATinySize:
 
     def test_power(self, script):
         assert script("power").beats_every_rival(0)
+
+    def test_treatment_tests(self, script):
+        module = script("treatment_tests")
+        assert module.cell("the same", "lock-in", 20, 40, 1).startswith(("0.0%", "2.5%", "5.0%", "7.5%", "10.0%"))
+        assert module.paired_cell(0.3, 12, 10, 1).startswith("100")
 
     def test_search_stages(self, script):
         losses, _ = script("search_stages").losses_and_seconds(0).T

@@ -12,7 +12,7 @@ class Hints:
     """What a learner tells the harness about itself. None of it changes how the learner plays.
 
     Assign it to ``hints`` in the body of your class, or return it from a property of that name. A subclass that has no
-    hints of its own inherits these, except for the last three, which are claims about one particular rule.
+    hints of its own inherits these, except for the last four, which are claims about one particular rule.
 
     Parameters
     ----------
@@ -35,6 +35,8 @@ class Hints:
         simulated groups, and their intervals say so.
     blind
         Whether the rule ignores payoffs and treats all actions alike. Its simulated shares are then known: uniform.
+    static
+        Whether its probabilities never change and do not depend on its draws. They are then its simulated shares.
     in_kernels
         Whether ``choose``, ``probabilities`` and ``update`` only call the library's kernels, on arrays that stay in
         place. Many rounds then run without Python in between.
@@ -59,6 +61,7 @@ class Hints:
     most_lanes: int = 2**31
     slowness: float = 1
     blind: bool = False
+    static: bool = False
     in_kernels: bool = False
     skips_forgone: bool = False
 
@@ -68,7 +71,7 @@ class Hints:
 
 def without_claims(hints: Hints) -> Hints:
     """For a subclass, which may have changed the rule."""
-    return replace(hints, blind=False, in_kernels=False, skips_forgone=False)
+    return replace(hints, blind=False, static=False, in_kernels=False, skips_forgone=False)
 
 
 def combined(parts: Sequence[Hints]) -> Hints:

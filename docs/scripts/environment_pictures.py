@@ -46,4 +46,5 @@ def draw(env: lie.LimitedInfoEnv) -> Figure:
 
 if __name__ == "__main__":
     for name, make in lie.GAMES.items():
-        draw(make(**ARGUMENTS.get(name, {}))).savefig(FOLDER / f"{name}.png", dpi=90)
+        if (env := make(**ARGUMENTS.get(name, {}))).game.players > 1:
+            draw(env).savefig(FOLDER / f"{name}.png", dpi=90)

@@ -139,8 +139,9 @@ class BoardRecord:
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each learner, best first, with each score's mean over units and then its 95% interval."""
-        intervals = [f"{score}_{end}" for score in SCORES for end in ("low", "high")]
-        table = pd.DataFrame(np.nan, pd.Index(self.units["learner"].unique(), name="learner"), [*SCORES, *intervals])
+        listed = [score for score, kind in SCORES.items() if kind.is_always_listed or score in self.scores]
+        intervals = [f"{score}_{end}" for score in listed for end in ("low", "high")]
+        table = pd.DataFrame(np.nan, pd.Index(self.units["learner"].unique(), name="learner"), [*listed, *intervals])
         for score in self.scores:
             for learner, each in self._held_out(score).items():
                 summary = [each.by_unit.mean(), *mean_interval(each.by_unit, each.simulation_error)]

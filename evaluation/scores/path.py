@@ -3,22 +3,23 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from baseline_learners import Learner
 from baseline_learners.core.parameters import Range, Scale
-from baseline_learners.core.state import level_at
+from baseline_learners.core.state import forecast_of, level_at
 from evaluation.data.dataset import Dataset
 from evaluation.scores.histories import histories_of
 from evaluation.scores.score import Evaluation, Measured, Score, in_role
 from evaluation.scores.targets import Target, targets_of
 from evaluation.simulation.chunks import count_candidates
-from evaluation.simulation.tally import Counts, shares
+from evaluation.simulation.tally import shares
 from limited_info_envs import InputError
 from limited_info_envs.core.compiled import Doubles, Indices
 from limited_info_envs.core.feedback import FeedbackLevel, provides
+from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.policy import Task
 
 _SEARCH_WORK = 2_000_000
@@ -127,12 +128,10 @@ class PathMSD(Score):
         losses: Doubles = 1 - 2 * forecasts + (forecasts**2).sum(axis=-1, keepdims=True)
         return losses
 
-    def _counts(
-        self, learners: Sequence[Learner], candidates: int, seed: int, replicates: bool = False
-    ) -> list[Counts]:
+    def _counts(self, learners: Sequence[Learner], candidates: int, seed: int, replicates: bool = False) -> list[Any]:
         """For each target, (candidate, *shape). Treatments with one design share a simulation if they can."""
         somebody = Task(people={"treatment": self.targets[0].treatment, "role": 0})
-        found, differ = {}, learners[0].bound_to(somebody) is not learners[0]
+        found, differ = dict[object, Any](), learners[0].bound_to(somebody) is not learners[0]
         keys = [(target.design, target.treatment if differ else "") for target in self.targets]
         for key, target in dict(zip(keys, self.targets, strict=True)).items():
             design = target.design
@@ -147,10 +146,22 @@ class PathMSD(Score):
                 in_role(learners[role % len(learners)], self.stand_ins, target.treatment, role)
                 for role in design.game.roles
             ]
+            if all(each.hints.static for each in seats):
+                found[key] = _stated_shares(target, seats, candidates)
+                continue
             runs = math.ceil(self.groups / design.protocol.groups / (candidates if replicates else 1))
             counts = count_candidates(played, seats, candidates, runs, seed, replicates).sum(axis=1)
             found[key] = counts.sum(axis=1, keepdims=True) if target.shape[0] == 1 else counts
         return [found[key] for key in keys]
+
+
+def _stated_shares(target: Target, seats: Sequence[Learner], candidates: int) -> Doubles:
+    """(candidate, *shape), for learners whose play needs no simulation."""
+    design, stated = target.design, np.zeros((candidates, 1, *target.shape[1:]))
+    for role in range(design.game.role_count):
+        mix = forecast_of(seats[role].start(design.seat(role), Streams(0, np.arange(candidates))))
+        stated[:, 0, role, : len(mix)] = mix.T
+    return stated + design.protocol.action_error * (target.uniform() - stated)
 
 
 @dataclass(frozen=True)
@@ -160,7 +171,7 @@ class PathRPS(PathMSD):
     The mean is over all actions but the highest, so a sure forecast loses the share of the range by which it misses.
     """
 
-    title = "path RPS"
+    title, is_always_listed = "path RPS", False
 
     @classmethod
     def suits(cls, data: Dataset) -> bool:

@@ -65,6 +65,8 @@ class Score(ABC):
     exact: ClassVar[bool]
     """Whether it is free of simulation noise, so that it has slopes and a curvature."""
     is_likelihood: ClassVar[bool] = False
+    is_always_listed: ClassVar[bool] = True
+    """Whether a board's table has its columns even where it was not worked out."""
 
     units: Indices
     """Rising positions in `Dataset.units`."""

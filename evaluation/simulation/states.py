@@ -14,6 +14,7 @@ from baseline_learners import Learner
 from limited_info_envs import InputError, Seat
 from limited_info_envs.core.compiled import Mask
 from limited_info_envs.core.streams import Streams
+from limited_info_envs.games.game import Game
 from limited_info_envs.lanes.engine import Engine
 from limited_info_envs.lanes.lineup import Lineup, Place
 
@@ -102,7 +103,7 @@ def _walk(path: str, value: Any, seen: set[int]) -> Iterator[tuple[str, Any]]:
     """The arrays and plain values within a started learner, but for its parameters."""
     if value is None or isinstance(value, np.ndarray | np.generic | int | float | str | set):
         yield path, value
-    elif id(value) not in seen and not isinstance(value, type | Seat) and not callable(value):
+    elif id(value) not in seen and not isinstance(value, type | Seat | Game) and not callable(value):
         seen.add(id(value))
         if isinstance(value, Mapping):
             parts = {str(key): each for key, each in value.items()}

@@ -11,11 +11,13 @@ from numpy.typing import NDArray
 
 from limited_info_envs.core.checks import InputError, real_array
 from limited_info_envs.core.compiled import Doubles, Indices, Ints, Mask, Words, kernel
-from limited_info_envs.core.packs import as_int, packs
+from limited_info_envs.core.packs import as_int, as_word, packs
 from limited_info_envs.core.streams import next_word
 
 MAX_VALUES = 2**16
 _WORDS = 2**32
+_FEW = 32
+"""Among so few values, comparing with each border in vectors beats looking one up lane by lane."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +75,14 @@ class Chance:
     def draw(self, state: Words, draws: Ints) -> None:
         """Fill ``draws`` (group x lane) from the lanes' streams."""
         _fill_with_bits(state, draws)
-        _pick(*self._aliases, draws)
+        if len(self.values) <= _FEW:
+            _count_borders(self._borders, draws)
+        else:
+            _pick(*self._aliases, draws)
+
+    @cached_property
+    def _borders(self) -> Words:
+        return np.array(np.minimum(np.cumsum(self.probabilities)[:-1] * _WORDS, _WORDS - 1), np.uint32)
 
     @cached_property
     def _aliases(self) -> tuple[Words, Ints]:
@@ -112,6 +121,15 @@ def _fill_with_bits(state: Words, draws: Ints) -> None:
         group = draws[first : first + lanes]
         for lane in packs(lanes):
             group[lane] = as_int(next_word(state, lane))
+
+
+@kernel
+def _count_borders(borders: Words, draws: Ints) -> None:
+    for lane in packs(draws.size):
+        word, passed = as_word(draws[lane]), 0
+        for border in borders:
+            passed += word >= border
+        draws[lane] = passed
 
 
 @kernel

@@ -81,11 +81,12 @@ def test_a_bandits_arms_pay_independently():
     assert np.corrcoef(forgone.T) == pytest.approx(np.eye(3), abs=0.02)
 
 
-def test_draws_have_their_probabilities():
-    chances = np.random.default_rng(0).dirichlet(np.full(300, 3))
+@pytest.mark.parametrize("values", [7, 300])
+def test_draws_have_their_probabilities(values):
+    chances = np.random.default_rng(0).dirichlet(np.full(values, 3))
     chance, draws = Chance.of(dict(enumerate(chances))), np.empty(400_000, np.int32)
     chance.draw(Streams(1, np.arange(100_000)).state, draws)
-    assert stats.chisquare(np.bincount(draws, minlength=300), chances * len(draws)).pvalue > 0.001
+    assert stats.chisquare(np.bincount(draws, minlength=values), chances * len(draws)).pvalue > 0.001
 
 
 def test_a_named_draw_is_shown_only_under_full_feedback_and_is_the_groups_own():

@@ -86,7 +86,7 @@ def test_saving_twice_works_but_other_files_are_safe(board, tmp_path):
     board.save(tmp_path)
     assert {path.name for path in board.save(tmp_path)} >= {"leaderboard.csv", "paths.png", "result.json"}
     pd.testing.assert_frame_equal(pd.read_csv(tmp_path / "leaderboard.csv"), board.table)
-    assert json.loads((tmp_path / "result.json").read_text())["format_version"] == 4
+    assert json.loads((tmp_path / "result.json").read_text())["format_version"] == 5
     (tmp_path / "units.csv").write_text("my own notes")
     with pytest.raises(lie.InputError, match=r"units.csv was not written by limited-info"):
         board.save(tmp_path)
@@ -121,8 +121,8 @@ def test_the_default_learners_follow_what_the_data_allow(monkeypatch):
     def entrants(data, **options):
         return set(evaluation.benchmark(data, workers=1, scores=["log_loss"], **options).table["learner"])
 
-    assert entrants(data) == {"random", "generalist", "count-table"}
-    assert entrants(other, calibration=data) == {"random", "generalist"}
+    assert entrants(data) == {"random", "nash", "qre", "generalist", "count-table"}
+    assert entrants(other, calibration=data) == {"random", "nash", "qre", "generalist"}
 
 
 def test_a_fit_that_collapses_to_chance_is_marked():

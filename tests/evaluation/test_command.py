@@ -12,7 +12,7 @@ README = (Path(__file__).parents[2] / "README.md").read_text()
 def test_the_built_in_benchmark_needs_no_data_folder(command, tmp_path):
     result = command("benchmark", "--json", "--folds", 2, LIMITED_INFO_DATA=str(tmp_path / "absent"))
     board = {row["learner"]: row for row in json.loads(result.stdout)["leaderboard"]}
-    assert set(board) == {"reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random"}
+    assert set(board) == {"reinforcement", "modified-ewa", "payoff-assessment", "inertia", "random", "nash", "qre"}
     assert 0.4034 < board["reinforcement"]["path_msd"] < 0.42 < board["random"]["path_msd"]
     assert board["reinforcement"]["step_msd"] is board["reinforcement"]["log_loss"] is None
     assert not list(tmp_path.iterdir())
@@ -84,7 +84,7 @@ def test_from_an_otree_export_to_a_report_and_a_fit(command, lab_export, tmp_pat
 
 def test_datasets_are_listed_without_a_download(command, tmp_path):
     listed = json.loads(command("datasets", "--json", LIMITED_INFO_DATA=str(tmp_path)).stdout)["datasets"]
-    assert sum(row["files"].endswith("MB to get") for row in listed) == 13
+    assert sum(row["files"].endswith("MB to get") for row in listed) == 20
 
 
 @pytest.mark.parametrize("words", [(), ("benchmark",), ("reproduce", "calvano")], ids=str)

@@ -111,7 +111,7 @@ def test_a_bare_log_gets_the_step_scores_of_the_known_game(table):
     bare = read_choices(table.drop(columns="role"), actions=range(12), unscored_rounds=1)
     known = evaluation.score(read_choices(table, ENV, unscored_rounds=1), "reinforcement")
     assert bare.choices["scored"].equals(bare.choices["round"] > 1)
-    pd.testing.assert_frame_equal(evaluation.score(bare, "reinforcement"), known.drop(columns="path_msd"))
+    pd.testing.assert_frame_equal(evaluation.score(bare, "reinforcement"), known.drop(columns=["path_msd", "path_rps"]))
 
 
 def test_drop_outs_and_missing_rounds_are_noted(table):

@@ -57,7 +57,9 @@ def holding_it_out(board):
 def test_a_held_out_payoff_reaches_no_parameter_and_no_earlier_forecast(table, name):
     """It is a last payoff, so no forecast follows it. Where it can, the learner goes without the game."""
     learner, changed = make_learner(name), table.assign(payoff=table["payoff"].mask(last_row(table), 60))
-    game = None if learner.needs == "own" and not name.startswith("strategy") else ENV
+    game = (
+        None if learner.needs == "own" and not name.startswith(("strategy", "nash", "qre", "level", "impulse")) else ENV
+    )
     for split in SPLITS:
         boards = [board_of(each, learner, split, game) for each in (table, changed)]
         for one, other in zip(*map(holding_it_out, boards), strict=True):

@@ -93,7 +93,7 @@ def test_the_interval_is_clopper_and_pearsons():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({}, "either rivals"),
+        ({}, "exactly one"),
         ({"rivals": ["ewa"]}, "needs forgone"),
         ({"rivals": ["random"], "sessions": [0]}, "each number of sessions"),
         ({"vary": {"stay": [0.5]}}, "two or more treatments"),

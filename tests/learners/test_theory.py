@@ -8,7 +8,8 @@ from matplotlib.figure import Figure
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import QRE, ImpulseBalance, LevelK, Mixture, Nash, Player
+from baseline_learners import QRE, ImpulseBalance, LevelK, Mixture, Nash, Player, Task
+from evaluation.scores.path import PathMSD
 
 # The roles have the same actions and range of payoffs, so only the design tells them apart.
 PENNIES = lie.matrix_game([[9, 0], [0, 1]], [[0, 9], [3, 0]], rounds=30)
@@ -80,3 +81,13 @@ def test_without_a_design_it_needs_a_seat_that_knows_the_game(study):
     board = evaluation.benchmark(study("volatile_bandit", "ts"), ["qre", "random"], workers=1)
     assert board.left_out == {"qre": "qre works from the game, which is not known here"}
     assert evaluation.fit(study("patent_race"), "qre", workers=1).value < np.log(5) - 0.01
+
+
+def test_its_path_is_worked_out_and_equals_its_simulated_play():
+    env = lie.matrix_game([[9, 0, 3], [0, 1, 4]], [[0, 9, 2], [3, 0, 1]], rounds=6, action_error=0.3, pace=(1, 2))
+    data = evaluation.simulate_choices(env, "random", 5)
+    stated = PathMSD.of(data).evaluate([QRE().bound_to(Task(design=env.design))], 0)
+    assert stated["simulation_error"] == pytest.approx(0, abs=1e-12)
+    assert stated["forecasts"]["all"] == pytest.approx(
+        evaluation.simulate(env, QRE(), runs=40_000).frequencies, abs=0.01
+    )

@@ -49,7 +49,7 @@ class ImpulseBalance(Stationary):
     [0.068 0.932]
     """
 
-    hints = Hints(source="Selten and Chmura 2008")
+    hints = Hints(source="Selten and Chmura 2008", static=True)
 
     error: Value = shared_error()
 

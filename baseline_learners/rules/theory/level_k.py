@@ -37,7 +37,7 @@ class LevelK(Stationary):
     [0.184 0.816]
     """
 
-    hints = Hints(source="Nagel 1995; Stahl and Wilson 1995")
+    hints = Hints(source="Nagel 1995; Stahl and Wilson 1995", static=True)
 
     mean_level: Value = parameter(1.5, 0, 100, search=Range(0.01, HIGHEST_LEVEL, log=True))
     error: Value = shared_error()

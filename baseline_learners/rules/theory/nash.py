@@ -27,7 +27,7 @@ class Nash(Stationary):
     [0.25 0.75]
     """
 
-    hints = Hints(source="Nash 1950")
+    hints = Hints(source="Nash 1950", static=True)
 
     error: Value = shared_error()
 

@@ -30,7 +30,7 @@ class QRE(Stationary):
     [0.269 0.731]
     """
 
-    hints = Hints(source="McKelvey and Palfrey 1995")
+    hints = Hints(source="McKelvey and Palfrey 1995", static=True)
 
     precision: Value = shared_by_all(precision_parameter(1))
 
