@@ -66,14 +66,15 @@ nav:
       - differing-people.md
       - mixtures.md
       - effects.md
+      - lab/predict.md
       - lab/power.md
       - lab/otree.md
       - resuming.md
   - Evidence:
+      - evidence/prediction.md
       - leaderboard.md
       - evidence/statistics.md
       - evidence/learners.md
-      - learners/generalist-play.md
       - speed.md
       - reproductions/chen-khoroshilov.md
       - reproductions/ioannou-romero.md

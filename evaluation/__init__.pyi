@@ -20,6 +20,7 @@ from .jobs.checkpoints import resumable as resumable
 from .jobs.cluster import on_cluster as on_cluster
 from .lab.otree import write_otree as write_otree
 from .loading import load_result as load_result
+from .prediction.predict import predict as predict
 from .results.cross_play import Tournament as Tournament
 from .results.plot import plot_check as plot_check
 from .results.plot import plot_differences as plot_differences
@@ -28,6 +29,7 @@ from .results.plot import plot_people as plot_people
 from .results.plot import plot_scores as plot_scores
 from .results.plot import plot_shares as plot_shares
 from .results.power import Power as Power
+from .results.prediction import Prediction as Prediction
 from .results.public import Fit as Fit
 from .results.public import Leaderboard as Leaderboard
 from .results.statistics import holm as holm

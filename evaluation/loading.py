@@ -12,7 +12,7 @@ from evaluation.reproductions import calvano, ioannou_romero
 from evaluation.reproductions.calvano import report as calvano_report
 from evaluation.reproductions.chen_khoroshilov import run as chen_khoroshilov
 from evaluation.reproductions.ioannou_romero import report as ioannou_romero_report
-from evaluation.results import fit_files, stored
+from evaluation.results import fit_files, prediction, stored
 from evaluation.results.cross_play import Tournament
 from evaluation.results.power import Power
 from evaluation.results.public import Fit, Leaderboard
@@ -63,6 +63,7 @@ _KINDS = (
     _BOARD,
     _Kind("fit.json", "estimates", fit_files.FORMAT_VERSION, _fit),
     _Kind("power.json", "question", 1, _power),
+    _Kind("prediction.json", "unlike", prediction.FORMAT_VERSION, prediction.opened),
     _Kind("tournament.json", "ranking", 1, _tournament),
     _Kind("simulation.json", "measures", saved.FORMAT_VERSION, saved.opened),
     _Kind("result.json", "published_gain", calvano_report.FORMAT_VERSION, _calvano),
@@ -86,7 +87,7 @@ def load_result(path: str | os.PathLike[str]) -> Any:
     Returns
     -------
     object
-        A `Leaderboard`, `Fit`, `Power`, `Tournament` or `SavedSimulation`, or a study's ``Reproduction``.
+        A `Leaderboard`, `Fit`, `Prediction`, `Power`, `Tournament` or `SavedSimulation`, or a study's ``Reproduction``.
 
     Examples
     --------

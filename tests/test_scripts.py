@@ -6,6 +6,7 @@ import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import evaluation
@@ -125,15 +126,31 @@ class TestAtATinySize:
 
     def test_train_generalist(self, script):
         module, random = script("train_generalist"), np.random.default_rng(0)
-        examples = module.examples_of(module.simulated_subjects(random), random)
-        assert sum(weight for _, weight in examples) == pytest.approx(1)
+        position = module.tuned(module.PRIOR, module.evidence_in("selten_chmura")[:1], 2, 0).mean
+        for batches in (module.rule_followers(random), module.reasoners(position, random)):
+            assert sum(weight for _, weight in module.sampled(batches, 3, random)) == pytest.approx(3)
+
+    def test_prediction_errors(self, script, study):
+        """The shipped track record is that of the shipped weights."""
+        study("minimum_effort")
+        module = script("prediction_errors")
+        rows = module.rows_of("minimum_effort", None).reset_index(drop=True)
+        ratios = ((rows["observed"] - rows["value"]).abs() / rows["spread"])[rows["kind"] == "outcomes"]
+        stored = module.TrackRecord.shipped().errors["outcomes"]["minimum_effort"]
+        assert ratios.median() == pytest.approx(np.median(stored), abs=0.15)
+
+    def test_prediction_rivals(self, script, study, monkeypatch):
+        """Nobody contributes in the equilibrium, so its distance is the mean contribution."""
+        monkeypatch.setattr(module := script("prediction_rivals"), "SETTINGS", 4)
+        given = study("public_goods").choices["action"].mean() / 20
+        assert module.candidates("public_goods", "all")["Nash"].item() == pytest.approx(given, abs=1e-3)
+
+    def test_prediction_evidence(self, script):
+        low, high, observed = (pd.Series(each) for each in ([0, 0], [1, 1], [0.5, 1.25]))
+        assert script("prediction_evidence").interval_score(low, high, observed).tolist() == pytest.approx([1, 3.5])
 
     def test_study_marks(self, script, study):
         assert len(script("study_marks").marks_of(study("el_farol").choices)) > 46
-
-    def test_self_play(self, script, study):
-        played = script("self_play").simulated(study("el_farol", "only score"), "reinforcement")
-        assert {*played["action"]} == {0, 1}
 
     @pytest.mark.parametrize("row", ["generalist", "inertia", "hill-climbing", "individual-reinforcement"])
     def test_a_cell_of_the_leaderboard_is_as_the_page_shows_it(self, script, study, row):

@@ -7,7 +7,7 @@ from typing import Any, Self
 from baseline_learners.core.hints import Hints
 from baseline_learners.core.parameters import option
 from baseline_learners.networks.generalist.learner import MOST_LANES, Generalist
-from baseline_learners.networks.generalist.shipped import STUDIES, leaving_out, shipped_weights
+from baseline_learners.networks.generalist.shipped import STUDIES, leaving_out, shipped
 from baseline_learners.rl import recipes
 from baseline_learners.rl.frozen import Frozen
 from baseline_learners.rl.network import Network
@@ -119,7 +119,7 @@ class AnchoredPPO(Frozen):
         return [anchor + correction for correction in super()._logits()]
 
     def _further_settings(self) -> dict[str, Any]:
-        weights = hashlib.sha256(shipped_weights(self.left_out).tobytes()).hexdigest()
+        weights = hashlib.sha256(b"".join(each.tobytes() for each in shipped(self.left_out))).hexdigest()
         return {"recipe": asdict(recipes.anchored(self.anchoring)), "generalist": weights}
 
     def _train(self, design: Design, teams: list[int], seed: int, title: str | None) -> list[Network]:

@@ -33,9 +33,20 @@ SHAPING = {
     "inspection": "unframed",
     "patent_race": None,
 }
-SET_ASIDE = {"stag_hunt": "adults, stag hunt", "public_goods": None, "restless_bandit": None}
-"""No choice in the design of the generalist or of its rivals was made with these in view."""
-DATA = SHAPING | SET_ASIDE
+LATER = {
+    "stag_hunt": "adults, stag hunt",
+    "public_goods": None,
+    "restless_bandit": None,
+    "interior_public_goods": None,
+    "long_public_goods": "fixed",
+    "contest": None,
+    "newsvendor": "plain",
+    "volunteer": None,
+    "range_bandit": "own, prize 10",
+    "volatile_bandit": None,
+}
+"""The networks' summary of a history, and the rivals, were designed without these."""
+DATA = SHAPING | LATER
 RULES = [
     "inertia",
     "reinforcement",
@@ -54,9 +65,10 @@ FORECASTERS = ["generalist", "generalist(adapt=False)", "recurrent-network", "co
 SCRATCH = ["ppo-scratch", "dqn-scratch"]
 TRAINED = ["ppo", "meta-rl", "anchored-rl"]
 AGENTS = [f"{agent}, as {state}" for agent in SCRATCH + TRAINED for state in ("trained", "fitted")]
-ROWS = [*FORECASTERS, *itertools.chain(*zip(RULES, INDIVIDUAL, strict=True)), *AGENTS, "random"]
+THEORY = ["nash", "qre", "level-k", "impulse-balance"]
+ROWS = [*FORECASTERS, *itertools.chain(*zip(RULES, INDIVIDUAL, strict=True)), *THEORY, *AGENTS, "random"]
 SHARES_ONLY = "selten_chmura"
-ROWS_FOR_SHARES = ["generalist(adapt=False)", *RULES, "random"]
+ROWS_FOR_SHARES = ["generalist(adapt=False)", *RULES, *THEORY, "random"]
 SEEDS = 3
 
 

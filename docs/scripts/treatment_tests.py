@@ -53,7 +53,9 @@ def cell(kind: str, case: str, sessions: int, repeats: int, workers: int | None)
 def within(effect: float, people: int, seed: int) -> bool:
     """Each person has a taste of their own for the second arm. A third of them miss one treatment."""
     random = np.random.default_rng(seed)
-    rows = pd.MultiIndex.from_product([range(people), ["a", "b"], range(1, 31)], names=["subject", "treatment", "round"])
+    rows = pd.MultiIndex.from_product(
+        [range(people), ["a", "b"], range(1, 31)], names=["subject", "treatment", "round"]
+    )
     rows = rows.to_frame(index=False).assign(session=lambda rows: rows["subject"])
     chance = 0.7 * random.beta(1, 1, people)[rows["subject"]] + effect * (rows["treatment"] == "b")
     rows = rows.assign(action=1 * (random.random(len(rows)) < chance), payoff=random.integers(2, size=len(rows)))

@@ -22,6 +22,7 @@ from evaluation.command.subcommands import (
     mixture,
     otree,
     power,
+    predict,
     simulate,
     tournament,
 )
@@ -58,6 +59,7 @@ for command in (
     mixture.mixture,
     otree.otree,
     power.power,
+    predict.predict,
     simulate.simulate,
     tournament.tournament,
 ):

@@ -36,6 +36,17 @@ _REPEATABLE = ("game", "columns", "covariates", "categories", "missing")
 def reads_data(command: Callable[..., None]) -> Callable[..., None]:
     """Shows Typer all that a `Source` holds, in place of the command's first parameter, which receives it."""
     *shared, _ = inspect.signature(Source).parameters.values()
+    return _with_source(command, shared)
+
+
+def reads_pilot(command: Callable[..., None]) -> Callable[..., None]:
+    """The same for a command that can do without data, and is given them by an option."""
+    shown = Option("--pilot", metavar="FILE", help="Your subjects' choices, with --game; or a public data set.")
+    data = inspect.signature(Source).parameters["data"].replace(annotation=Annotated[list[str] | None, shown])
+    return _with_source(command, [data])
+
+
+def _with_source(command: Callable[..., None], shared: list[inspect.Parameter]) -> Callable[..., None]:
     reading = [_as_typed(each) for each in fields(ReadingOptions)]
     _, *own = inspect.signature(command).parameters.values()
 
@@ -44,7 +55,8 @@ def reads_data(command: Callable[..., None]) -> Callable[..., None]:
         options = {each.name: value for each in reading if (value := typed.pop(each.name)) not in (each.default, [])}
         command(Source(**{each.name: typed.pop(each.name) for each in shared}, reading=options), **typed)
 
-    with_source.__signature__ = inspect.Signature([*shared, *reading, *own])  # type: ignore[attr-defined]
+    by_name = [each.replace(kind=each.KEYWORD_ONLY) for each in (*shared, *reading, *own)]
+    with_source.__signature__ = inspect.Signature(by_name)  # type: ignore[attr-defined]
     return with_source
 
 

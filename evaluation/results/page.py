@@ -1,4 +1,4 @@
-"""A leaderboard as one HTML page that needs no other file."""
+"""A leaderboard or a prediction as one HTML page that needs no other file."""
 
 import base64
 from collections.abc import Mapping, Sequence
@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import jinja2
 
 from evaluation.results.figures import MOST_CHECKED, Panel, gathered, rendered
+from evaluation.results.prediction_text import Wording
 from evaluation.results.records import BoardRecord
 from evaluation.results.summary import answer, methods, treatment_answer
 from evaluation.results.tables import main_estimates, report_tables
@@ -35,6 +36,12 @@ def as_page(board: BoardRecord, panels: Mapping[str, Sequence[Panel]]) -> str:
         most_checked=MOST_CHECKED,
         models_play="paths" in panels,
         has_checks="checks" in panels,
+    )
+
+
+def prediction_page(wording: Wording, picture: bytes, seed: int, versions: Mapping[str, str]) -> str:
+    return _TEMPLATES.get_template("prediction.html").render(
+        wording=wording, picture=base64.b64encode(picture).decode(), seed=seed, versions=versions
     )
 
 

@@ -22,7 +22,7 @@ from limited_info_envs import Feedback, Seat
 from limited_info_envs.core.streams import Streams
 from limited_info_envs.lanes.policy import Task
 
-LANES, ROUNDS = 20, 90
+LANES, ROUNDS, POSITION = 20, 90, shipped.shipped(None).position
 
 
 def random_history(actions, seed=0):
@@ -91,9 +91,9 @@ def test_the_gradient_is_torchs(ordered, monkeypatch):
     monkeypatch.setattr(training, "_DROPPED", 0)
     random, env = np.random.default_rng(0), lie.matrix_game(np.arange(9).reshape(3, 3), ordered=ordered, rounds=12)
     (batch,) = StepMSD.of(evaluation.simulate_choices(env, "inertia", 3)).batches
-    examples = training.Examples.of(batch, batch.seat, np.arange(7.0))
+    examples = training.Examples.of(batch, batch.seat, POSITION, np.arange(7.0), batch.scored)
     weights, own = network.random_weights(random), random.normal(0, 0.2, terms.term_count(3)).astype(np.float32)
-    found = training._gradient(weights, own, examples, np.arange(len(examples.chosen)), 0, random)
+    found = training._gradient(weights, own, examples, np.arange(len(examples.chosen)), random)
 
     arrays = [*network.parts(weights, network.SHAPES), *network.parts(own, terms.term_shapes(3))]
     action, situation, first, pooled, output, direct, cues, biases, table = leaves = [
@@ -114,12 +114,13 @@ def test_training_meets_the_inputs_that_a_replay_does(simulated_table):
     env = lie.chicken(rounds=15)
     table = simulated_table(env, "reinforcement", runs=4)
     data = evaluation.read_choices(table.assign(payoff=table["payoff"].mask(table["round"] % 4 == 0)))
-    learner = assuming(Generalist(), (-3, 9))
+    networks = shipped.shipped(None).networks
+    learner = assuming(Generalist(weights=networks, seats=np.empty((0, 9))), (-3, 9))
     (batch,) = StepMSD.of(data).batches
     assert not batch.seen.all()
-    examples = training.Examples.of(batch, as_assumed(learner, batch.seat))
+    examples = training.Examples.of(batch, as_assumed(learner, batch.seat), POSITION, None, batch.scored)
     inputs = examples.features(np.arange(len(examples.chosen))), examples.context
-    scores = [terms.SeatedNetwork(each.copy(), None, 2)(*inputs).scores for each in shipped.shipped_weights(None)]
+    scores = [terms.SeatedNetwork(each.copy(), None, 2)(*inputs).scores for each in networks]
     chosen = np.mean([np.exp(each) / np.exp(each).sum(axis=0) for each in scores], axis=0)[
         examples.chosen, np.arange(len(examples.chosen))
     ]
@@ -129,7 +130,8 @@ def test_training_meets_the_inputs_that_a_replay_does(simulated_table):
 def test_pretraining_learns_a_habit_and_repeats_itself(monkeypatch):
     monkeypatch.setattr(training, "_PRETRAINING_STEPS", 80)
     data = evaluation.simulate_choices(lie.chicken(rounds=30), "inertia(stay=0.9)", 30)
-    weighted = [(training.Examples.of(batch, batch.seat), 1.0) for batch in StepMSD.of(data).batches]
+    batches = StepMSD.of(data).batches
+    weighted = [(training.Examples.of(each, each.seat, POSITION, None, each.scored), 1.0) for each in batches]
     one, other = (training.pretrained(weighted, np.random.default_rng(0)) for _ in range(2))
     assert np.array_equal(one, other)
     taught, truth = (
@@ -186,14 +188,15 @@ def test_an_env_step_loop_passes_on_richer_feedback():
         for agent, player in players.items():
             player.observe(rewards[agent], infos[agent])
         paid.append(list(rewards.values()))
-    assert players["player_0"].learner._overall[memory.SAW_OTHERS, 0] == 1
+    assert players["player_0"].learner._memory_overall[memory.SAW_OTHERS, 0] == 1
     assert paid == evaluation.simulate(env, "generalist", runs=5, seed=3, trajectories=True).payoffs[:, :, 0].tolist()
 
 
 def test_every_study_that_it_was_trained_on_has_weights_of_its_own():
-    assert {shipped.study_behind(name) for name in evaluation.DATASETS} - {None} == {*shipped.STUDIES}
+    assert {shipped.study_behind(name) for name in evaluation.DATASETS} == {*shipped.STUDIES[:-2]}
     assert shipped.study_behind("moulin_vial") == "chicken"
-    assert len({shipped.shipped_weights(each).tobytes() for each in (None, *shipped.STUDIES)}) == 13
+    sets = [shipped.shipped(each) for each in (None, *shipped.STUDIES)]
+    assert len({each.networks.tobytes() for each in sets}) == len({each.position.tobytes() for each in sets}) == 23
     assert shipped.FILE.stat().st_size < 3e6
 
 
@@ -206,8 +209,8 @@ def test_no_route_scores_a_study_with_weights_that_saw_it(monkeypatch):
     asked = set()
     monkeypatch.setattr(training, "_FEWEST_STEPS", 2)
     monkeypatch.setattr(
-        "baseline_learners.networks.generalist.learner.shipped_weights",
-        lambda left_out: asked.add(left_out) or shipped.shipped_weights(left_out),
+        "baseline_learners.networks.generalist.learner.shipped",
+        lambda left_out: asked.add(left_out) or shipped.shipped(left_out),
     )
     options = {"scores": ["log_loss"], "workers": 1}
     evaluation.score(chicken.select("all"), "generalist")

@@ -47,19 +47,22 @@ from baseline_learners.networks.generalist.memory import (
     VALUE_HERE,
     VOTES,
     WAIT,
-    Memory,
     best_of,
     relative,
 )
+from baseline_learners.networks.generalist.mind import Mind, State
+from baseline_learners.networks.generalist.reasoned_features import REASONED, ROUNDED, TOLD, describe
 from baseline_learners.networks.inputs import centred
 from limited_info_envs.core.compiled import Floats, helper, kernel
 from limited_info_envs.core.packs import as_float, larger, packs, smaller, where
-from limited_info_envs.games.seat import Seat
 
 _OWN, _RICHER, _PLACED = 22, 6, 13
-OF_ACTION = _OWN + _RICHER + _PLACED
+REMEMBERED = _OWN + _RICHER
+"""The first features of an action. Those of the reasoner follow, and then those for actions in a row."""
+_FIRST_PLACED = REMEMBERED + REASONED
+OF_ACTION = _FIRST_PLACED + _PLACED + ROUNDED
 _COPIED, _READ, _RICHER_SITUATION = 13, 29, 6
-OF_SITUATION = _COPIED + _READ + _RICHER_SITUATION
+OF_SITUATION = _COPIED + _READ + _RICHER_SITUATION + TOLD
 _AS_KEPT = np.array([*range(STAYS_LATELY, FOLLOWS_REPLY), *range(EVIDENCE, EVIDENCE + LIKENESSES)])
 
 
@@ -69,21 +72,17 @@ class Features(NamedTuple):
     of_situation: Floats
     """(feature, lane)"""
 
-    def hide_richer_feedback(self, lanes: slice) -> None:
-        """Leave what a player with only its own payoffs would have had."""
-        self.of_action[:, _OWN : _OWN + _RICHER, lanes] = 0
-        self.of_situation[_COPIED + _READ : OF_SITUATION, lanes] = 0
 
-
-def features_of(memory: Memory, seat: Seat, spare: int = 0) -> Features:
+def features_of(mind: Mind, state: State, spare: int = 0) -> Features:
     """The situation gets ``spare`` more rows, for the caller to fill."""
-    lanes, in_a_row = memory.overall.shape[1], seat.ordered and seat.actions > 2
-    of_action = np.empty((seat.actions, OF_ACTION - _PLACED * (not in_a_row), lanes), np.float32)
+    seat, memory, lanes, in_a_row = mind.seat, state.memory, mind.reasoning.lanes, mind.reasoning.facts.in_a_row
+    of_action = np.empty((seat.actions, OF_ACTION if in_a_row else _FIRST_PLACED, lanes), np.float32)
     of_situation = np.empty((OF_SITUATION + spare, lanes), np.float32)
     _describe_actions(*memory, of_action)
     if in_a_row:
         _describe_places(*memory, of_action)
     _describe_situation(*memory, centred(0, seat)[()], in_a_row, of_situation)
+    describe(mind, state, of_action, REMEMBERED, of_situation[OF_SITUATION - TOLD : OF_SITUATION])
     return Features(of_action, of_situation)
 
 
@@ -211,7 +210,7 @@ def _describe_places(overall: Floats, by_action: Floats, past: Floats, features:
                 slope * side,
             )
             for row in range(_PLACED):
-                features[action, _OWN + _RICHER + row, lane] = _rounded(found[row])
+                features[action, _FIRST_PLACED + row, lane] = _rounded(found[row])
 
 
 @kernel

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from baseline_learners.networks.generalist.features import OF_ACTION, OF_SITUATION, Features
+from baseline_learners.networks.generalist.features import OF_ACTION, OF_SITUATION, REMEMBERED, Features
+from baseline_learners.networks.generalist.reasoned_features import LOG_UNIT, REASONED, ROUNDED, TOLD
 from baseline_learners.networks.layers import BLOCK, block_sums, in_blocks
 from limited_info_envs.core.compiled import Floats, kernel
 from limited_info_envs.core.packs import PACK, larger, packs
@@ -34,6 +35,8 @@ class Weights(NamedTuple):
 
 SHAPES = [(FIRST, OF_ACTION), (FIRST, OF_SITUATION), (SECOND, FIRST), (SECOND, FIRST + 1), (SECOND,), (OF_ACTION,)]
 SIZE = sum(int(np.prod(shape)) for shape in SHAPES)
+FIRST_FORMAT_SHAPES = [(32, 41), (32, 48), (16, 32), (16, 33), (16,), (41,)]
+FIRST_FORMAT_SIZE = sum(int(np.prod(shape)) for shape in FIRST_FORMAT_SHAPES)
 
 
 class Pass(NamedTuple):
@@ -51,9 +54,24 @@ def parts(flat: Floats, shapes: list[tuple[int, ...]]) -> list[Floats]:
 
 
 def random_weights(random: np.random.Generator) -> Floats:
-    return np.concatenate(
-        [random.uniform(-1, 1, shape).ravel() / np.sqrt(shape[-1]) for shape in SHAPES], dtype=np.float32
+    """They start half way to the reasoner's forecast."""
+    flat = np.concatenate(
+        [random.uniform(-1, 1, each).ravel() / np.sqrt(each[-1]) for each in SHAPES], dtype=np.float32
     )
+    Weights(*parts(flat, SHAPES)).direct[REMEMBERED] = LOG_UNIT / 2
+    return flat
+
+
+def from_first_format(row: Floats) -> Floats:
+    """A network that had no reasoner, with any terms that follow it. It gives the newer features no weight."""
+    *old, terms = parts(row, [*FIRST_FORMAT_SHAPES, (len(row) - FIRST_FORMAT_SIZE,)])
+    weights, places = Weights(*old), [REMEMBERED] * REASONED + [OF_ACTION - REASONED - ROUNDED] * ROUNDED
+    widened = weights._replace(
+        action=np.insert(weights.action, places, 0, axis=1),
+        situation=np.pad(weights.situation, [(0, 0), (0, TOLD)]),
+        direct=np.insert(weights.direct, places, 0),
+    )
+    return np.concatenate([each.ravel() for each in (*widened, terms)])
 
 
 def for_kernel(weights: Weights) -> Weights:

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TypeVar
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from baseline_learners.core.settings import Settings
 from limited_info_envs.core.checks import InputError
-from limited_info_envs.core.compiled import Floats
+from limited_info_envs.core.compiled import Doubles, Floats
 
 Pretrained = TypeVar("Pretrained", bound=Settings)
 
-FORMAT = 1
+FORMAT = 2
 """It rises when features or layers change, since weights then mean something else."""
 FILE = Path(__file__).with_name("weights.npz")
 STUDIES = (
@@ -29,8 +29,28 @@ STUDIES = (
     "stag_hunt",
     "public_goods",
     "restless_bandit",
+    "interior_public_goods",
+    "long_public_goods",
+    "contest",
+    "newsvendor",
+    "volunteer",
+    "range_bandit",
+    "volatile_bandit",
+    "selten_chmura",
+    "cost_sharing",
+    "median_game",
 )
+"""Of the last three only summaries are used. The last two are those of Chen and Khoroshilov."""
 _PART_OF = {"moulin_vial": "chicken"}
+
+
+class Shipped(NamedTuple):
+    networks: Floats
+    """(network, weight)"""
+    position: Doubles
+    """Of the reasoner."""
+    covariance: Doubles
+    """Of that position, given the studies."""
 
 
 def study_behind(data_set: str) -> str | None:
@@ -58,18 +78,18 @@ def leaving_out(learner: Pretrained, data_sets: Sequence[str], is_committed: boo
 
 
 @cache
-def shipped_weights(left_out: str | None) -> Floats:
-    """(network, weight)"""
+def shipped(left_out: str | None) -> Shipped:
     with np.load(FILE, allow_pickle=False) as arrays:
         if arrays["format"] != FORMAT:
             raise RuntimeError(f"{FILE} has format {arrays['format']}, not {FORMAT}; install the library again")
-        weights: Floats = arrays[_key(left_out)]
-    weights.flags.writeable = False
-    return weights
+        found = Shipped(*(arrays[f"{name}, {_key(left_out)}"] for name in Shipped._fields))
+    for each in found:
+        each.flags.writeable = False
+    return found
 
 
-def ship(by_left_out: Mapping[str | None, Floats]) -> None:
-    arrays = {_key(left_out): weights for left_out, weights in by_left_out.items()}
+def ship(by_left_out: Mapping[str | None, Shipped]) -> None:
+    arrays = {f"{name}, {_key(out)}": each for out, own in by_left_out.items() for name, each in own._asdict().items()}
     np.savez_compressed(FILE, allow_pickle=False, format=FORMAT, **arrays)
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from baseline_learners.networks.generalist.features import OF_SITUATION, Features, features_of
-from baseline_learners.networks.generalist.memory import ACTION, DECISIONS, PAYOFF, Memory
+from baseline_learners.networks.generalist.memory import ACTION, DECISIONS, PAYOFF
+from baseline_learners.networks.generalist.mind import Mind, State
 from baseline_learners.networks.generalist.network import FIRST, SHAPES, Pass, Weights, for_kernel, forward, parts
 from baseline_learners.networks.inputs import MOST_LEVELS, centred
 from limited_info_envs.core.compiled import Doubles, Floats, Ints, kernel
 from limited_info_envs.core.packs import as_float, as_int, packs, where
-from limited_info_envs.games.seat import Seat
 
 _MOST_ACTIONS_IN_TABLE = 32
 
@@ -32,9 +32,10 @@ def term_count(actions: int) -> int:
     return sum(rows * columns for rows, columns in term_shapes(actions))
 
 
-def inputs_of(memory: Memory, seat: Seat, cuts: Doubles | None) -> tuple[Features, Ints]:
+def inputs_of(mind: Mind, state: State, cuts: Doubles | None) -> tuple[Features, Ints]:
     """The features and each lane's context. Given the ``cuts`` between levels of payoff, they include the cues."""
-    features = features_of(memory, seat, 0 if cuts is None else _cue_count(seat.actions))
+    seat, memory = mind.seat, state.memory
+    features = features_of(mind, state, 0 if cuts is None else _cue_count(seat.actions))
     contexts = np.zeros(memory.overall.shape[1], np.int32)
     if cuts is not None:
         _cue(memory.overall, memory.past, centred(cuts, seat), features.of_situation[OF_SITUATION:], contexts)

@@ -9,7 +9,7 @@ from threadpoolctl import threadpool_limits
 from baseline_learners.core.calibration import Batch
 from baseline_learners.core.choice.logit import logit_probabilities
 from baseline_learners.networks.generalist.features import OF_ACTION, OF_SITUATION, Features
-from baseline_learners.networks.generalist.memory import Memory
+from baseline_learners.networks.generalist.mind import Mind
 from baseline_learners.networks.generalist.network import FIRST, SIZE, backward, random_weights
 from baseline_learners.networks.generalist.terms import SeatedNetwork, Terms, inputs_of, term_count, term_shapes
 from limited_info_envs.core.compiled import Doubles, Floats, Indices, Ints, Mask
@@ -20,8 +20,6 @@ MOST_EXAMPLES = 40_000_000 // OF_ACTION
 
 _DROPPED = 0.1
 _PRETRAINING_STEPS, _PRETRAINING_DRAWS, _PRETRAINING_RATE, _DECAY = 1200, 1024, 8e-3, 0.1
-_HIDDEN = 0.3
-"""The share of pretraining's examples that lose all but their own payoffs, so that every study teaches that case."""
 _FEWEST_STEPS, _MOST_STEPS, _DECISIONS_A_STEP = 60, 250, 40
 _DRAWS, _FEWEST_DRAWS, _DRAWN_ACTIONS = 512, 32, 6000
 _WEIGHT_RATE, _TERM_RATES = 2e-3, (7e-3, 7e-3, 2e-2)
@@ -37,18 +35,19 @@ class Examples(NamedTuple):
     chosen: Ints
 
     @classmethod
-    def of(cls, batch: Batch, seat: Seat, cuts: Doubles | None = None, wanted: Mask | None = None) -> "Examples":
-        """The ``wanted`` decisions, by default the scored ones, as a replay in ``seat`` would meet them."""
-        memory, found = Memory.blank(seat.actions, len(batch.unit)), []
-        for step, some in enumerate(batch.scored if wanted is None else wanted):
-            (of_action, of_situation), contexts = inputs_of(memory, seat, cuts)
+    def of(cls, batch: Batch, seat: Seat, position: Doubles, cuts: Doubles | None, wanted: Mask) -> "Examples":
+        """The ``wanted`` decisions, as a replay in ``seat`` would meet them with the reasoner at this ``position``."""
+        mind, found = Mind(seat, position, len(batch.unit)), []
+        state = mind.blank()
+        for step, some in enumerate(wanted):
+            (of_action, of_situation), contexts = inputs_of(mind, state, cuts)
             found.append(
                 cls(of_action.transpose(2, 0, 1)[some], of_situation.T[some], contexts[some], batch.action[step, some])
             )
-            skipped = np.flatnonzero(~batch.seen[step])
-            before = [each[..., skipped] for each in memory]
-            memory.take_in(batch.feedback(step), seat)
-            for array, old in zip(memory, before, strict=True):
+            skipped, arrays = np.flatnonzero(~batch.seen[step]), state.arrays().values()
+            before = [each[..., skipped] for each in arrays]
+            mind.take_in(state, batch.feedback(step))
+            for array, old in zip(arrays, before, strict=True):
                 array[..., skipped] = old
         return cls.joined(found)
 
@@ -78,7 +77,7 @@ def pretrained(weighted: Sequence[tuple[Examples, float]], random: np.random.Gen
 
     def gradient(weights: Floats, step: int) -> Floats:
         return sum(
-            (_gradient(weights, None, each, rows[step], _HIDDEN, random) for each, rows in lessons),
+            (_gradient(weights, None, each, rows[step], random) for each, rows in lessons),
             np.zeros(SIZE, np.float32),
         )
 
@@ -101,7 +100,7 @@ def adapted(weights: Floats, by_seat: Sequence[Examples], random: np.random.Gene
         total = np.zeros_like(flat)
         for each, start, end in zip(by_seat, ends, ends[1:], strict=False):
             rows = random.integers(len(each.chosen), size=-(-draws * len(each.chosen) // decisions))
-            found = _gradient(flat[:SIZE], flat[start:end], each, rows, 0, random)
+            found = _gradient(flat[:SIZE], flat[start:end], each, rows, random)
             total[:SIZE] += found[:SIZE]
             total[start:end] = found[SIZE:]
         return total
@@ -110,7 +109,7 @@ def adapted(weights: Floats, by_seat: Sequence[Examples], random: np.random.Gene
 
 
 def _gradient(
-    weights: Floats, terms: Floats | None, examples: Examples, rows: Indices, hidden: float, random: np.random.Generator
+    weights: Floats, terms: Floats | None, examples: Examples, rows: Indices, random: np.random.Generator
 ) -> Floats:
     """Of the summed log loss, in the weights and then in the terms."""
     network, features, contexts = (
@@ -118,7 +117,6 @@ def _gradient(
         examples.features(rows),
         examples.context[rows],
     )
-    features.hide_richer_feedback(slice(round(hidden * len(rows))))
     kept = (random.random((FIRST, len(rows)), np.float32) >= _DROPPED).astype(np.float32) / np.float32(1 - _DROPPED)
     done = network(features, contexts, kept)
     slopes = logit_probabilities(done.scores, np.ones(len(rows), np.float32))

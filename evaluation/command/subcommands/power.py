@@ -19,7 +19,10 @@ def power(
             "NAME=GAME.",
         ),
     ],
-    truth: Annotated[str, Option(help="What subjects follow, such as 'reinforcement(precision=0.01)'; or one a seat.")],
+    truth: Annotated[
+        str,
+        Option(help="What subjects follow, such as 'reinforcement(precision=0.01)'; one a seat; or a prediction.json."),
+    ],
     outcome: Annotated[
         str | None, Option(help="What to compare: mean_action, mean_payoff, efficiency or equilibrium_share.")
     ] = None,
@@ -59,7 +62,7 @@ def power(
     with long_job(scheduler):
         result = evaluation.power(
             designs if len(designs) > 1 else next(iter(designs.values())),
-            outer_items(truth),
+            _people_in(truth) if truth.lower().endswith(".json") else outer_items(truth),
             None if rivals is None else outer_items(rivals),
             sizes,
             seed=seed,
@@ -70,3 +73,11 @@ def power(
     print(result.as_json() if json else result)
     if out is not None:
         print(f"\nWrote {len(result.save(out))} files to {out}", file=sys.stderr)
+
+
+def _people_in(file: str) -> object:
+    from limited_info_envs import InputError
+
+    if not isinstance(found := evaluation.load_result(file), evaluation.Prediction | evaluation.Fit):
+        raise InputError(f"--truth takes a learner, a prediction or a fit, but {file} holds a {type(found).__name__}")
+    return found

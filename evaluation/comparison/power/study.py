@@ -18,6 +18,7 @@ from evaluation.comparison.recovery import MAX_REPEATS, left_open, seeds_of
 from evaluation.data.dataset import MAX_ROWS, Dataset
 from evaluation.jobs.workers import run_batches, run_jobs
 from evaluation.results.power import Power
+from evaluation.results.prediction import Prediction
 from evaluation.results.records import FitRecord
 from evaluation.results.statistics import FEWEST_TESTED, share_interval
 from evaluation.results.summary import in_words
@@ -76,8 +77,8 @@ def power(
         The game and protocol. A session is one episode of it. With ``outcome`` or ``vary``, a dict gives one for each
         treatment.
     truth
-        The learner that the simulated subjects follow, or a `Fit`. It may have individual differences. A list gives one
-        learner for each seat. With ``outcome`` or ``vary``, a dict gives one for each treatment.
+        The learner that the simulated subjects follow, a `Fit` or a `Prediction`. It may have individual differences. A
+        list gives one learner for each seat. With ``outcome`` or ``vary``, a dict gives one for each treatment.
     rivals
         The learners to tell it from. Parameters that they were not given are fitted.
     sessions
@@ -179,6 +180,8 @@ def _checked_sizes(sessions: Any, decisions: float) -> list[int]:
 
 
 def _plain(truth: Any) -> Any:
+    if isinstance(truth, Prediction):
+        return truth.people
     return truth.learner if isinstance(truth, FitRecord) else truth
 
 

@@ -1,0 +1,1 @@
+"""Predicting an experiment from its design alone."""
