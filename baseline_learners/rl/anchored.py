@@ -11,7 +11,7 @@ from baseline_learners.networks.generalist.shipped import STUDIES, leaving_out, 
 from baseline_learners.rl import recipes
 from baseline_learners.rl.frozen import Frozen
 from baseline_learners.rl.network import Network
-from baseline_learners.rl.views import anchor_view
+from baseline_learners.rl.views import anchor_seat, anchor_view
 from limited_info_envs.core.compiled import Floats, Mask
 from limited_info_envs.core.feedback import Feedback
 from limited_info_envs.games.design import Design
@@ -88,7 +88,7 @@ class AnchoredPPO(Frozen):
         if "_anchor" in vars(self):
             self._anchor.reset()
         else:
-            self._anchor: Generalist = self._generalist.start(self.seat, self.streams)
+            self._anchor: Generalist = self._generalist.start(anchor_seat(self.seat), self.streams)
         super().reset()
 
     def observe(self, feedback: Feedback) -> None:

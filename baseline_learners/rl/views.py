@@ -1,6 +1,7 @@
 """What a network sees when it plays as a learner: the environments' own observations, built from feedback records."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
@@ -51,6 +52,11 @@ def seat_objection(layout: Layout, actions: int, seat: Seat) -> str | None:
     ):
         return f"watches {layout.players - 1} others with up to {layout.actions} actions; got {seat.others}"
     return None
+
+
+def anchor_seat(seat: Seat) -> Seat:
+    """An anchor is told no more than the agent, in training and in play alike."""
+    return replace(seat, feedback="own", others=(), payoff_table=None, knowledge=None)
 
 
 def anchor_view(anchor: Learner) -> Floats:

@@ -16,8 +16,6 @@ from leaderboard_cells import (
     ROOT,
     ROWS,
     RULES,
-    SET_ASIDE,
-    SHAPING,
     SHARES_ONLY,
     board,
 )
@@ -27,7 +25,7 @@ import evaluation
 from baseline_learners.networks.generalist.shipped import study_behind
 
 PAGE = ROOT / "docs/leaderboard.md"
-SHORT = {"battle_of_the_exes": "exes", "indefinite_dilemma": "indef. dilemma"}
+SHORT = {"battle_of_the_exes": "exes", "indefinite_dilemma": "indef. dilemma", "interior_public_goods": "interior goods"}
 
 
 @dataclass(frozen=True)
@@ -80,10 +78,6 @@ def title(name: str) -> str:
     return SHORT.get(name, name.replace("_", " "))
 
 
-def aside(name: str) -> str:
-    return " (set aside)" if name in SET_ASIDE else ""
-
-
 def label(row: str) -> str:
     name, comma, state = row.partition(", as ")
     return f"`{name}`{comma}{state}"
@@ -110,7 +104,7 @@ def lead_table(columns: dict[str, Column]) -> str:
         rule = each.scores.reindex(RULES + INDIVIDUAL).idxmin()
         rows.append(
             [
-                f"`{name}`" + aside(name),
+                f"`{name}`",
                 label(rule),
                 label(rival),
                 *(decimals(each.scores[row]) for row in (rule, rival, "generalist")),
@@ -163,12 +157,12 @@ def draw(columns: dict[str, Column]) -> Figure:
         "best rule without": (RULES, "tab:red", "v"),
         "best RL agent without human data": ([row for row in AGENTS if "anchored" not in row], "grey", "x"),
     }
-    figure = Figure(figsize=(8.5, 5.4), layout="constrained")
+    figure = Figure(figsize=(8.5, 6.6), layout="constrained")
     axes, places = figure.subplots(), np.arange(len(columns))
     for name, (rows, colour, marker) in families.items():
         gains = [100 * (1 - each.scores.reindex(rows).min() / each.scores["random"]) for each in columns.values()]
         axes.scatter(gains, places, color=colour, marker=marker, label=name, zorder=3 if name == "generalist" else 2)
-    axes.set_yticks(places, [name.replace("_", " ") + aside(name) for name in columns])
+    axes.set_yticks(places, [name.replace("_", " ") for name in columns])
     axes.set(
         xlabel="Held-out error on human choices, in percent below chance (further right is better)", xlim=(0, None)
     )
@@ -183,13 +177,12 @@ def draw(columns: dict[str, Column]) -> Figure:
 
 if __name__ == "__main__":
     found = {name: Column.of(board(name)) for name in DATA}
-    shaping = list(SHAPING)
     tables = iter(
         [
             lead_table(found),
-            *(score_table({name: found[name] for name in some}) for some in (SET_ASIDE, shaping[:5], shaping[5:])),
+            *(score_table({name: found[name] for name in some}) for some in np.split(np.array([*DATA]), 4)),
             score_table({SHARES_ONLY: Column.of(board(SHARES_ONLY))}),
-            completeness_table(found),
+            *(completeness_table({name: found[name] for name in some}) for some in np.split(np.array([*DATA]), 2)),
             data_table(found),
         ]
     )

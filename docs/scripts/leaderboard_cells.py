@@ -21,7 +21,7 @@ from limited_info_envs import InputError
 ROOT = Path(__file__).parents[2]
 CELLS = Path("results/leaderboard")
 FOLDS = 4
-SHAPING = {
+DATA = {
     "chicken": "own",
     "moulin_vial": "own",
     "el_farol": "only score",
@@ -32,8 +32,6 @@ SHAPING = {
     "battle_of_the_exes": "high",
     "inspection": "unframed",
     "patent_race": None,
-}
-LATER = {
     "stag_hunt": "adults, stag hunt",
     "public_goods": None,
     "restless_bandit": None,
@@ -45,8 +43,6 @@ LATER = {
     "range_bandit": "own, prize 10",
     "volatile_bandit": None,
 }
-"""The networks' summary of a history, and the rivals, were designed without these."""
-DATA = SHAPING | LATER
 RULES = [
     "inertia",
     "reinforcement",

@@ -53,7 +53,9 @@ class Counter:
         means = pd.Series(sums[present] / decisions[present] / max(self._actions - 1, 1))
         dispersion = means.groupby(candidate[present]).std().reindex(range(len(self._counts)))
         counts = self._counts.astype(np.float64)
-        return Moments(counts[:, :-2], counts[:, -2:], self._repeats.astype(np.float64), np.array(dispersion, np.float64))
+        return Moments(
+            counts[:, :-2], counts[:, -2:], self._repeats.astype(np.float64), np.array(dispersion, np.float64)
+        )
 
 
 def of_people(rows: pd.DataFrame, design: Design) -> Moments:

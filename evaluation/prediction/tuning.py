@@ -96,5 +96,5 @@ def _best_move(place: Doubles, gaps: Doubles, slopes: Doubles, weights: Doubles)
     for _ in range(5):
         weighted = slopes * weights / np.hypot(gaps + move @ slopes, _NEGLIGIBLE_GAP)
         curvature = weighted @ slopes.T + np.eye(len(place))
-        move = -np.linalg.solve(curvature, weighted @ gaps + place)
+        move[:] = -np.linalg.solve(curvature, weighted @ gaps + place)
     return move, curvature

@@ -91,8 +91,8 @@ def method(studies: int, pilot: str, left_out: str | None) -> str:
     return (
         f"These numbers come from simulated people, who follow the generalist.{moved} An interval is meant to hold, "
         "four times in five, what a treatment of about 50 real people will show. Its width is set by the model's "
-        f"errors in {studies} studies, each of which was left out of training in turn. In games of a new kind it has missed "
-        f"more often than that.{blind}"
+        f"errors in {studies} studies, each of which was left out of training in turn. In games of a new kind it "
+        f"has missed more often than that.{blind}"
     )
 
 

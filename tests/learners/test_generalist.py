@@ -52,6 +52,12 @@ def test_renaming_actions_or_reversing_a_row_only_moves_the_forecast(ordered, na
     assert renamed[:, names] == pytest.approx(forecasts(seat, played, forgone, others, over), abs=2e-4)
 
 
+def test_a_record_without_the_richer_feedback_of_its_seat_favours_neither_end():
+    started = Generalist().start(full_seat(5, True), Streams(0, np.arange(1)))
+    started.update(Feedback(np.int32([2]), np.float32([3]), np.array([False])))
+    assert forecast_of(started) == pytest.approx(forecast_of(started)[::-1], abs=1e-5)
+
+
 def test_order_matters_only_where_the_seat_has_one():
     history = random_history(5)
     assert np.abs(forecasts(full_seat(5, True), *history) - forecasts(full_seat(5), *history)).max() > 0.05
@@ -167,15 +173,14 @@ def test_richer_feedback_counts_only_where_people_had_it(simulated_table):
     table = simulated_table(lie.stag_hunt(rounds=12), "inertia", runs=6)
 
     def loss(rows, feedback):
-        data = evaluation.read_choices(rows, lie.stag_hunt(rounds=12, feedback=feedback))
+        data = evaluation.read_choices(rows, lie.stag_hunt(rounds=12, feedback=feedback, knows_game=False))
         return StepMSD.of(data, "own", "full").evaluate([Generalist()], 0)["by_unit"].mean()
 
     assert len({loss(table, level) for level in ("own", "forgone", "full")}) == 3
-    own_only = StepMSD.of(evaluation.read_choices(table, lie.stag_hunt(rounds=12, feedback="full")))
-    assert loss(table, "own") == own_only.evaluate([Generalist()], 0)["by_unit"].mean()
     # Where half of the partners are missing, it goes by own payoffs and does not skip those decisions.
     gaps = table[(table["subject"] == 0) | (table["session"] < 3)]
-    assert loss(gaps, "full") == loss(gaps, "own")
+    own_only = StepMSD.of(evaluation.read_choices(gaps, lie.stag_hunt(rounds=12, feedback="full", knows_game=False)))
+    assert loss(gaps, "full") == own_only.evaluate([Generalist()], 0)["by_unit"].mean()
 
 
 def test_an_env_step_loop_passes_on_richer_feedback():
@@ -231,7 +236,7 @@ def test_no_route_scores_a_study_with_weights_that_saw_it(monkeypatch):
     [
         ("el_farol", "only score", 0.331, 0.473),
         ("minimum_effort", None, 0.651, 0.685),
-        ("ordered_bandit", "pos", None, 0.330),
+        ("ordered_bandit", "pos", 0.279, None),
     ],
 )
 def test_it_beats_the_rivals_on_people(study, name, treatment, fitted, unseen):

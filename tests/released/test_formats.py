@@ -92,6 +92,20 @@ def test_a_result_in_the_fourth_format_opens_whole_and_makes_a_report(tmp_path):
     assert tmp_path / "report.html" in board.save(tmp_path)
 
 
+def test_a_result_in_the_fifth_format_opens_whole():
+    path = FIRST.with_name("format-5-result.json")
+    board, stored = evaluation.load_result(path), json.loads(path.read_text())
+    assert_holds_the_tables(board, stored)
+    assert (stored["format_version"], board.treatments["treatment"][0]) == (5, "b")
+
+
+def test_a_prediction_opens_whole_and_its_people_play():
+    path = FIRST.with_name("format-1-prediction.json")
+    found = evaluation.load_result(path)
+    assert json.loads(found.as_json()) == json.loads(path.read_text())
+    assert Player(found.people, lie.chicken(), "player_0").probabilities() == pytest.approx([0.5, 0.5])
+
+
 def test_a_fit_without_learners_opens_with_all_its_tables(tmp_path):
     file = FIRST.with_name("0.2.0") / "simulated-fit.json"
     stored, found = json.loads(file.read_text()), evaluation.load_result(file)

@@ -110,7 +110,7 @@ class Generalist(Learner):
         ]
         self._mind, self._precision = Mind(self.seat, self.position, self.lanes), lane_array(self.lanes, fill=1)
         vars(self).update(self._mind.blank().arrays())
-        self._of_networks, self._forecast = lane_array((2, self.seat.actions, self.lanes))
+        self._of_networks, self._forecast = (lane_array((self.seat.actions, self.lanes)) for _ in range(2))
         self._share = lane_array(self.lanes, fill=1 if self.weights.size else NETWORK_SHARE)
         self._look_ahead()
 

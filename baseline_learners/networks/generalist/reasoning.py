@@ -100,7 +100,7 @@ class Reasoning:
         forgone = np.ascontiguousarray(feedback.forgone)
         _learn(self.facts, settings["learning"], overall, by_action, feedback.action, feedback.payoff, forgone)
         if self.outlook.kindest > self.outlook.meanest:
-            if self._sees_peers:
+            if self._sees_peers and feedback.others.size:
                 _judge_by_actions(self.outlook.by_action, overall, np.ascontiguousarray(feedback.others))
             else:
                 _judge_by_payoffs(self.facts, self.outlook.by_action, overall, feedback.action, forgone)
@@ -166,18 +166,16 @@ def _on_scale(facts: Any, payoff: Any) -> Any:
 @helper
 def _look_back(facts: Any, overall: Floats, played: Ints, forgone: Floats, lane: Any) -> Any:
     """Notes the nearest action that would have paid most, and gives the spread of the forgone payoffs."""
-    mean, deviation, best, reply = as_float(0.0), as_float(0.0), as_float(-np.inf), as_float(0.0)
+    mean, deviation, best = as_float(0.0), as_float(0.0), as_float(-np.inf)
+    first, last = as_float(0.0), as_float(0.0)  # Two can be equally near.
     for action in range(len(forgone)):
         seen = _on_scale(facts, forgone[action, lane])
         appeal = seen - _LEAST_SCALE * as_float(abs(action - played[lane]))
-        mean, reply, best = (
-            mean + seen / len(forgone),
-            where(appeal > best, as_float(action), reply),
-            larger(best, appeal),
-        )
+        first, last = where(appeal > best, as_float(action), first), where(appeal >= best, as_float(action), last)
+        mean, best = mean + seen / len(forgone), larger(best, appeal)
     for action in range(len(forgone)):
-        deviation += abs(_on_scale(facts, forgone[action, lane]) - mean) / len(forgone)
-    overall[REPLY, lane] = reply
+        deviation = deviation + abs(_on_scale(facts, forgone[action, lane]) - mean) / len(forgone)
+    overall[REPLY, lane] = (first + last) / 2
     return deviation * facts.per_deviation
 
 
@@ -201,6 +199,7 @@ def _learn(
             felt = seen - discount * larger(seen - facts.security, 0.0)
             by_action[TOTAL, action, lane] = kept * by_action[TOTAL, action, lane] + weight * felt + TINY
             by_action[WEIGHT, action, lane] = kept * by_action[WEIGHT, action, lane] + weight + TINY
+        overall[REPLY, lane] = as_float(played[lane])  # A record may lack the forgone payoffs that the seat shows.
         if forgone.size or not facts.knows:
             spread = _look_back(facts, overall, played, forgone, lane) if forgone.size else abs(gain)
             rate = larger(1 / larger(count + (2 if facts.knows else -(not forgone.size)), 1.0), 0.1)
@@ -225,7 +224,7 @@ def _judge_by_payoffs(facts: Any, seen: Floats, overall: Floats, played: Ints, f
         if forgone.size:
             earned = as_float(0.0)
             for action in range(len(forgone)):
-                earned += _on_scale(facts, forgone[action, lane]) / len(forgone)
+                earned = earned + _on_scale(facts, forgone[action, lane]) / len(forgone)
         else:
             for action in range(seen.shape[1]):
                 least = where(played[lane] == action, seen[outlook.WORST, action], least)

@@ -12,7 +12,7 @@ from baseline_learners.core.learner import Learner
 from baseline_learners.populations.individual_differences import IndividualDifferences
 from baseline_learners.rl.sb3.algorithms import FastLstmPolicy
 from baseline_learners.rl.sb3.slots import Outcome, SlotVecEnv
-from baseline_learners.rl.views import anchor_view
+from baseline_learners.rl.views import anchor_seat, anchor_view
 from baseline_learners.rules.heuristics.hill_climbing import HillClimbing
 from baseline_learners.rules.naive.inertia import Inertia
 from baseline_learners.rules.payoff_only.reinforcement import Reinforcement
@@ -40,7 +40,7 @@ class AnchoredVecEnv(SlotVecEnv):
             SingleAgentVectorEnv(design, self._copies, partner, design.agents[position], autoreset_mode="SameStep")
             for position, partner in pairs
         ]
-        self._seat = design.seat(positions[0])
+        self._seat = anchor_seat(design.seat(positions[0]))
         super().__init__(len(pairs) * self._copies, layout.features + self._seat.actions, self._seat.actions)
         self.observation_space = Box(-np.inf, 1, self.observation_space.shape, np.float32)
 
