@@ -102,6 +102,7 @@ def test_a_column_called_draw_means_nothing_without_chance():
         (BIDS, lie.chicken(), {"step": 5}, "no order"),
         (BIDS, lie.contest(), {"step": 5, "actions": "positions"}, "cannot go with"),
         (BIDS.assign(action="high"), None, {"step": 5}, "a number, to be rounded"),
+        (ORDERS.drop(columns="payoff").assign(draw=np.nan), lie.newsvendor(), {}, "depend on chance"),
         (ORDERS.drop(columns="payoff"), lie.newsvendor(), {}, "depend on chance.*draw="),
         (ORDERS, lie.newsvendor(feedback="forgone"), {}, "forgone payoffs that people saw"),
         (ORDERS.assign(draw=[40, 101]), lie.newsvendor(), {}, "101"),

@@ -56,7 +56,7 @@ def recomputed_payoffs(choices: pd.DataFrame, design: Design) -> Doubles:
     """NaN where a group's rows are incomplete, as after a drop-out."""
     if not _is_exact(design):
         raise InputError("payoffs with private types or noise cannot be computed from actions; name the payoff column")
-    if design.game.chance is not None and DRAW not in choices:
+    if design.game.chance is not None and (DRAW not in choices or choices[DRAW].isna().all()):
         raise InputError(f"the payoffs of {design.name} depend on chance; name the payoff column, or {DRAW_ADVICE}")
     computed = computed_payoffs(choices, design.game)
     if np.isnan(computed).all():
