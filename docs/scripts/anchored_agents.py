@@ -3,7 +3,7 @@
 import re
 
 import numpy as np
-from leaderboard_cells import DATA, ROOT, study
+from leaderboard_cells import ROOT, study
 
 import evaluation
 from baseline_learners import make_learner
@@ -11,6 +11,10 @@ from limited_info_envs.lanes.policy import Task
 
 PAGE = ROOT / "docs/evidence/learners.md"
 RUNS = 400
+GAMES = [
+    *("chicken", "moulin_vial", "el_farol", "minimum_effort", "long_dilemma", "indefinite_dilemma"),
+    *("battle_of_the_exes", "inspection", "stag_hunt", "public_goods"),
+]
 AGENTS = {
     "`generalist`, unadapted": "generalist(adapt=False)",
     **{f"anchoring {each}": f"anchored-rl(anchoring={each}, seeds=1)" for each in (1, 0.3, 0.03)},
@@ -35,7 +39,7 @@ def row(name: str) -> list[str]:
 
 if __name__ == "__main__":
     lines = [["data set", "people", *AGENTS], ["---", *["--:"] * (1 + len(AGENTS))]]
-    for name in (name for name in DATA if study(name).designs):
+    for name in GAMES:
         lines.append(row(name))
         print(lines[-1], flush=True)
     table = "\n".join(f"| {' | '.join(line)} |" for line in lines)

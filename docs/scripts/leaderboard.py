@@ -25,7 +25,11 @@ import evaluation
 from baseline_learners.networks.generalist.shipped import study_behind
 
 PAGE = ROOT / "docs/leaderboard.md"
-SHORT = {"battle_of_the_exes": "exes", "indefinite_dilemma": "indef. dilemma", "interior_public_goods": "interior goods"}
+SHORT = {
+    "battle_of_the_exes": "exes",
+    "indefinite_dilemma": "indef. dilemma",
+    "interior_public_goods": "interior goods",
+}
 
 
 @dataclass(frozen=True)

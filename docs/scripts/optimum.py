@@ -58,7 +58,7 @@ if __name__ == "__main__":
     parser.add_argument("--seeds", type=int, default=10)
     parser.add_argument("--workers", type=int)
     given = parser.parse_args()
-    studies = [name for name in DATA if given.all_studies or name not in OTHERS]
+    studies = [name for name in [*DATA][:13] if given.all_studies or name not in OTHERS]
     allowed = 0.5 if given.by_person else 0.1
     print(f"| learner | fits | more than {allowed} short | largest gap | where |\n|---|--:|--:|--:|---|")
     for name in given.learners or LEARNERS:
