@@ -8,7 +8,7 @@ import numpy as np
 from evaluation.data.dataset import Dataset
 from evaluation.prediction.moments import Moments, of_people
 from limited_info_envs import Design
-from limited_info_envs.core.compiled import Doubles
+from limited_info_envs.core.compiled import Doubles, Mask
 
 BLOCKS = 4
 _POINTS = 10
@@ -63,7 +63,8 @@ def moments_of(data: Dataset, treatment: str) -> Moments:
 def evidence_in(data: Dataset) -> Iterator[Evidence]:
     """For each treatment with a design."""
     for treatment, design in data.designs.items():
-        people, summary = moments_of(data, treatment), _Summary(design.game.ordered, data.frequencies is not None)
+        people = moments_of(data, treatment)
+        summary = _Summary(design.game.ordered, data.frequencies is not None, people.counts.any(axis=-1, keepdims=True))
         blocks = in_blocks(people.counts, summary.is_pooled)[0].sum(axis=-1)
         openings = people.openings[0].sum(axis=-1)
         openings *= np.array([[_OF_FIRST], [_OF_LATE_OPENINGS]]) / np.maximum(openings.sum(axis=1, keepdims=True), 1)
@@ -79,9 +80,11 @@ def evidence_in(data: Dataset) -> Iterator[Evidence]:
 class _Summary(NamedTuple):
     ordered: bool
     is_pooled: bool
+    recorded: Mask
+    """Where people chose at all. A pilot may have stopped before the end of its game."""
 
     def of(self, found: Moments) -> Doubles:
-        stages = np.concatenate([in_blocks(found.counts, self.is_pooled), found.openings], axis=1)
+        stages = np.concatenate([in_blocks(found.counts * self.recorded, self.is_pooled), found.openings], axis=1)
         repeats = found.repeats[..., 1] / np.maximum(found.repeats[..., 0], 1)
         return np.column_stack([self.points(stages).reshape(len(stages), -1), repeats, np.nan_to_num(found.dispersion)])
 

@@ -1,6 +1,7 @@
 """Predictions from a design, the measures behind them, and what the generalist must show."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,11 +9,11 @@ import pytest
 
 import evaluation
 import limited_info_envs as lie
-from baseline_learners import Generalist
+from baseline_learners import Generalist, make_learner
 from baseline_learners.networks.generalist.dispositions import PRIORS
 from baseline_learners.networks.generalist.shipped import shipped
 from evaluation.prediction import rehearsal
-from evaluation.prediction.evidence import distance, shares
+from evaluation.prediction.evidence import distance, evidence_in, shares
 from evaluation.prediction.likeness import nearest_study
 from evaluation.prediction.moments import of_people, of_play
 from evaluation.prediction.rehearsal import Estimates
@@ -42,6 +43,14 @@ def test_people_and_play_are_counted_alike():
     chosen = of_people(evaluation.simulate_choices(design, learner, 20, seed=4).choices, design)
     for recorded, played in zip(chosen, of_play(design, learner, np.zeros(20, int), 4), strict=True):
         assert played == pytest.approx(recorded)
+
+
+def test_a_pilot_that_stopped_early_is_compared_only_in_its_own_rounds():
+    design = lie.prisoners_dilemma(rounds=40).design
+    data = evaluation.simulate_choices(design, "inertia", 20, seed=4)
+    (evidence,) = evidence_in(replace(data, choices=data.choices[data.choices["round"] <= 3]))
+    played = evidence.summary(of_play(design, make_learner("inertia"), np.zeros(20, int), 4))[0]
+    assert played[:4] == pytest.approx(evidence.observed[:4])
 
 
 def test_intervals_by_hand():
