@@ -179,5 +179,5 @@ def test_chance_pace_and_types_are_paid_as_the_engine_does_across_a_restart(serv
     assert [each["status"] for each in server.participants()] == ["finished"] * 2
     for subject, own_type in zip(subjects, server.column("player.payoff_type")[0], strict=True):
         assert f"of type {own_type + 1:.0f}" in subject.received[0]
-    assert ["<td>24</td>" in each.received[0] for each in subjects] == [True, False]
+    assert all("<td>24</td>" in each.received[0] for each in subjects)  # Both know the game, and so every type's table.
     assert evaluation.read_choices(server.download()).payoff_disagreements.empty
