@@ -64,7 +64,8 @@ def evidence_in(data: Dataset) -> Iterator[Evidence]:
     """For each treatment with a design."""
     for treatment, design in data.designs.items():
         people = moments_of(data, treatment)
-        summary = _Summary(design.game.ordered, data.frequencies is not None, people.counts.any(axis=-1, keepdims=True))
+        recorded = people.counts.sum(axis=-1, keepdims=True) > 0
+        summary = _Summary(design.game.ordered, data.frequencies is not None, recorded)
         blocks = in_blocks(people.counts, summary.is_pooled)[0].sum(axis=-1)
         openings = people.openings[0].sum(axis=-1)
         openings *= np.array([[_OF_FIRST], [_OF_LATE_OPENINGS]]) / np.maximum(openings.sum(axis=1, keepdims=True), 1)
