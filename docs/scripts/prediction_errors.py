@@ -16,7 +16,7 @@ from evaluation.prediction.people import People, people_for
 from evaluation.prediction.predict import differences_of
 from evaluation.prediction.rehearsal import Estimates, Rehearsal, path_means
 from evaluation.prediction.studies import evidence_of
-from evaluation.prediction.track_record import TrackRecord
+from evaluation.prediction.track_record import PILOTED, TrackRecord
 from evaluation.prediction.yardstick import distances
 from evaluation.scores.outcomes import unit_means
 
@@ -60,10 +60,14 @@ def cases() -> Iterator[tuple[str, str | None]]:
             yield from ((name, pilot) for pilot in ([None, first, others[-1]] if others else [None]))
 
 
+def kinds_of(rows: pd.DataFrame) -> pd.Series:
+    return rows["kind"] + rows["pilot"].where(rows["pilot"] == "", PILOTED)
+
+
 def track_record(rows: pd.DataFrame) -> TrackRecord:
     rows = rows[rows["kind"] != "distance"]
     errors = (rows["observed"] - rows["value"]).abs() / rows["spread"]
-    by_kind = errors.groupby(rows["kind"] + rows["pilot"].where(rows["pilot"] == "", ", with a pilot"))
+    by_kind = errors.groupby(kinds_of(rows))
     designs = {study: [traits_of(each.design) for each in evidence_of(study)] for study in STUDIES}
     return TrackRecord.of(
         {kind: dict(iter(each.groupby(rows["study"]))) for kind, each in by_kind},

@@ -7,8 +7,9 @@ from pathlib import Path
 import joblib
 import numpy as np
 import pandas as pd
+from leaderboard import markdown as table_text
 from matplotlib.figure import Figure
-from prediction_errors import ROWS, track_record
+from prediction_errors import ROWS, kinds_of, track_record
 from prediction_rivals import candidates, left_out
 
 import evaluation
@@ -29,13 +30,12 @@ MODELS = ["generalist", "best rule", "QRE", "Nash", "uniform"]
 
 
 def markdown(table: pd.DataFrame, words: int = 1) -> str:
-    rule = ["---"] * words + ["--:"] * (table.shape[1] - words)
-    return "\n".join(f"| {' | '.join(map(str, line))} |" for line in [table.columns, rule, *table.to_numpy()])
+    return table_text([*table.columns], table.astype(str).to_numpy().tolist(), words)
 
 
 def with_intervals(rows: pd.DataFrame, record: TrackRecord) -> pd.DataFrame:
     """Each study's come from the other studies' errors alone."""
-    kinds = rows["kind"] + rows["pilot"].where(rows["pilot"] == "", ", with a pilot")
+    kinds = kinds_of(rows)
     margin = rows["spread"] * [
         record.without(study).factor(kind) for study, kind in zip(rows["study"], kinds, strict=True)
     ]

@@ -9,6 +9,7 @@ from scipy import sparse, special
 
 from evaluation.results.records import EQUILIBRIUM, PEOPLE
 from evaluation.results.statistics import SIGNIFICANCE
+from evaluation.scores.outcomes import amounts_of
 from evaluation.scores.targets import Target
 from limited_info_envs import Game, InputError
 from limited_info_envs.core.compiled import Doubles, Indices
@@ -93,7 +94,7 @@ def _measure(game: Game, role: int, observed: Doubles) -> tuple[str, Doubles]:
     """A title, and the number that each action counts for."""
     labels = game.labels[role]
     if game.ordered:
-        return "mean action", np.array(range(len(labels)) if isinstance(labels[0], str) else labels, np.float64)
+        return "mean action", amounts_of(labels)
     shown = 0 if len(labels) <= 2 else int(np.nansum(observed, axis=0).argmax())
     name = labels[shown] if isinstance(labels[shown], str) else f"action {labels[shown]}"
     return f"share of {name}", (np.arange(len(labels)) == shown).astype(np.float64)

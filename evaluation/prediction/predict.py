@@ -11,7 +11,7 @@ from evaluation.data.dataset import Dataset
 from evaluation.prediction.likeness import nearest_study
 from evaluation.prediction.people import people_for
 from evaluation.prediction.rehearsal import Estimates, Rehearsal, check_size, time_of
-from evaluation.prediction.track_record import TrackRecord
+from evaluation.prediction.track_record import PILOTED, TrackRecord
 from evaluation.results.prediction import DIFFERENCE_COLUMNS, Prediction
 from evaluation.results.records import library_versions
 from evaluation.results.summary import in_words
@@ -68,7 +68,7 @@ def predict(
         window = None if window is None else checked_window(window, design.protocol.rounds, design.pace)
     first_seed, *seeds = seeds_of(seed, 1 + len(named))
     people, record = people_for(pilot, left_out, first_seed), TrackRecord.shipped().without(left_out)
-    outcomes, paths, piloted = {}, {}, "" if pilot is None else ", with a pilot"
+    outcomes, paths, piloted = {}, {}, "" if pilot is None else PILOTED
     for (name, design), own in zip(named.items(), seeds, strict=True):
         rehearsal = Rehearsal.of(design, *people, own)
         outcomes[name] = rehearsal.outcomes(window)

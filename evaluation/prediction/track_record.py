@@ -11,6 +11,8 @@ from evaluation.prediction.likeness import Traits
 
 FILE = Path(__file__).with_name("track_record.json")
 LEVEL = 0.8
+PILOTED = ", with a pilot"
+"""It ends the kinds of number that were predicted with one."""
 SET_ASIDE = ["inspection", "interior_public_goods", "volunteer"]
 """The generalist's form was chosen without these, so their errors say most about a new experiment."""
 _SET_ASIDE_WEIGHT = 3

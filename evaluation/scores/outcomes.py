@@ -86,8 +86,11 @@ def action_values(labels: Sequence[Label], ordered: bool) -> Doubles | None:
     """What each action counts for in ``mean_action``. Several that have no order have no mean."""
     if len(labels) == 2:
         return np.arange(2.0)
-    if not ordered:
-        return None
+    return amounts_of(labels) if ordered else None
+
+
+def amounts_of(labels: Sequence[Label]) -> Doubles:
+    """Of ordered actions. Those with names count by their place."""
     return np.array(range(len(labels)) if isinstance(labels[0], str) else labels, np.float64)
 
 
